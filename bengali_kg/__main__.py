@@ -1,0 +1,3 @@
+from bengali_kg.cli import main
+
+main()

@@ -1,0 +1,114 @@
+"""One run's view of a warehouse: what every step uses to find, compute and publish artifacts."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import CancelledError, as_completed
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import pyarrow as pa
+
+from bengali_kg.embedding.devices import local_executor, resolve_device
+from bengali_kg.settings import load_settings
+from bengali_kg.warehouse.artifacts import Artifact, Plan
+from bengali_kg.warehouse.checks import checks_of, enforce
+from bengali_kg.warehouse.code import code_version
+from bengali_kg.warehouse.parquet import add_table, read_table
+from bengali_kg.warehouse.store import Store
+from bengali_kg.warehouse.tables import TABLES
+
+Result = TypeVar("Result")
+
+
+class Reporter(Protocol):
+    """Where a run tells its user what is happening."""
+
+    def progress(self, task: str, done: float) -> None:
+        """`done` runs from 0 to 1. Called often, and from any thread."""
+
+    def warn(self, message: str) -> None: ...
+
+
+class Build:
+    def __init__(self, root: Path, for_this_run: Mapping[str, Any], reporter: Reporter) -> None:
+        self.store, self.reporter = Store(root), reporter
+        self.settings = load_settings(root, for_this_run)
+        self.device = resolve_device(self.settings.device)
+        self.computed: set[str] = set()  # the keys that this run did not find in the cache
+
+    def read(self, artifact: Artifact) -> pa.Table:
+        return read_table(self.store, artifact)
+
+    def add(self, plan: Plan, rows: pa.Table, **facts: Any) -> Artifact:
+        self.computed.add(plan.key)
+        return add_table(self.store, plan, rows, **facts)
+
+    def publish(self, artifacts: list[Artifact]) -> list[Artifact]:
+        self.store.publish(artifacts)
+        return artifacts
+
+    def derive(
+        self, names: Sequence[str], function: Callable[..., Any], inputs: Sequence[Artifact], **settings: Any
+    ) -> list[Artifact]:
+        """The tables that `function` makes of `inputs`, checked but not published. Several come in a dict by name."""
+        checks, code = checks_of(*names), table_code(function.__module__)
+        plans = [Plan(name, code, inputs, {**settings, "checks": checks}) for name in names]
+        if len(cached := [found for plan in plans if (found := self.store.find(plan))]) == len(plans):
+            return cached
+        given = {artifact.name: self.read(artifact) for artifact in inputs}
+        result = function(*given.values(), **settings)
+        made = {name: TABLES[name].conform(result[name] if len(names) > 1 else result) for name in names}
+        enforce(checks, given | made)
+        return [self.add(plan, made[plan.name]) for plan in plans]
+
+    def in_parallel(
+        self,
+        plans: Sequence[Plan],
+        task: Callable[[Plan], Callable[..., Result]],
+        keep: Callable[[Plan, Result, float], Artifact],
+    ) -> list[Artifact]:
+        """Publish an artifact for each plan, as soon as it is ready, so that an interrupted run keeps its work.
+
+        For a plan that is not cached, `task` gives a pure function that takes a `progress` callback, and `keep`
+        stores what it returns, given the seconds that it took.
+        """
+        artifacts = {plan.key: found for plan in plans if (found := self.store.find(plan))}
+        self.store.publish(artifacts.values())
+        stopped = threading.Event()
+
+        def report(plan: Plan, done: float) -> None:
+            if stopped.is_set():
+                raise CancelledError
+            self.reporter.progress(_title(plan), done)
+
+        executor = local_executor(self.device, self.settings.workers)
+        try:
+            missing = [plan for plan in plans if plan.key not in artifacts]
+            running = {executor.submit(_timed, task(plan), partial(report, plan)): plan for plan in missing}
+            for future in as_completed(running):
+                plan = running.pop(future)
+                self.computed.add(plan.key)
+                [artifacts[plan.key]] = self.publish([keep(plan, *future.result())])
+                report(plan, 1)
+        finally:
+            stopped.set()
+            executor.shutdown(cancel_futures=True)
+        return [artifacts[plan.key] for plan in plans]
+
+
+def table_code(*modules: str) -> str:
+    """The version of the code that computes a table, its declared schema included."""
+    return code_version(*modules, "bengali_kg.warehouse.tables")
+
+
+def _timed(function: Callable[..., Result], progress: Callable[[float], None]) -> tuple[Result, float]:
+    progress(0)
+    start = time.perf_counter()
+    return function(progress=progress), time.perf_counter() - start
+
+
+def _title(plan: Plan) -> str:
+    verb = {"model": "train", "ranks": "rank", "predicted_triples": "predict with"}[plan.name]
+    return f"{verb} {plan.labels['model']}, fold {plan.labels['fold']}"

@@ -1,0 +1,87 @@
+"""The `bengali-kg` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bengali_kg.errors import UserError
+from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
+
+app = typer.Typer(
+    help="The Bengali WordNet as a knowledge graph: embeddings, their evaluation, and the links that it lacks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+WarehouseOption = Annotated[
+    Path,
+    typer.Option("--warehouse", envvar=ENVIRONMENT_VARIABLE, metavar="DIR", help="The folder that holds the results."),
+]
+DEFAULT_WAREHOUSE = Path("warehouse")
+
+
+@app.command()
+def run(
+    source: Annotated[
+        str | None,
+        typer.Option(help="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, or a URL. It is remembered."),
+    ] = None,
+    language: Annotated[str | None, typer.Option(help="Any language that the source has. It is remembered.")] = None,
+    select: Annotated[
+        list[str] | None, typer.Option(metavar="ASSET", help="Build only this and what it needs. Repeatable.")
+    ] = None,
+    engine: Annotated[str | None, typer.Option(help="What trains the models: torch.")] = None,
+    recipe: Annotated[str | None, typer.Option(help="tuned, or a recipe in the warehouse's settings.toml.")] = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="A setting for this run, such as complex.epochs=5. Repeatable."
+        ),
+    ] = None,
+    device: Annotated[Literal["auto", "cpu", "cuda"] | None, typer.Option(help="Where to train and rank.")] = None,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Materialise the assets through Dagster, and print the summary."""
+    from bengali_kg.cli.run import run_pipeline
+
+    flags = {"source": source, "language": language, "engine": engine, "recipe": recipe, "device": device}
+    given = [f"{key}={value}" for key, value in flags.items() if value is not None]
+    run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *given])
+
+
+@app.command()
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port, on this machine only.")] = 3000,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Serve the Dagster UI for the warehouse."""
+    from bengali_kg.pipeline.launch import serve
+
+    serve(Warehouse(warehouse), port)
+
+
+@app.command()
+def sql(
+    query: Annotated[str | None, typer.Argument(help="DuckDB SQL. Without it, the views are listed.")] = None,
+    output: Annotated[Literal["table", "csv", "json"], typer.Option("--format", help="How to print it.")] = "table",
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Query the warehouse."""
+    from bengali_kg.cli.sql import print_query
+
+    print_query(Warehouse(warehouse), query, output)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale
+    try:
+        app(prog_name="bengali-kg")
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,57 @@
+"""`bengali-kg sql`: a query's result as a table, CSV or JSON."""
+
+import csv
+import shutil
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import duckdb
+
+from bengali_kg.errors import UserError
+from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.store import Store
+from bengali_kg.warehouse.views import holds_sample
+from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+
+TABLE_ROWS = 1000
+LIST_VIEWS = "SELECT view_name AS view, comment AS description FROM duckdb_views() WHERE NOT internal ORDER BY view_oid"
+
+
+def print_query(warehouse: Warehouse, query: str | None, output: str) -> None:
+    with warehouse.connect() as connection:
+        try:
+            result = connection.sql(query or LIST_VIEWS)
+            if result is None:
+                print("The statement gave no rows. Tables made here last for one command.", file=sys.stderr)
+            else:
+                {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
+        except duckdb.Error as error:
+            raise UserError(str(error)) from error
+    if holds_sample(Store(warehouse.path).current()):
+        print(SAMPLE_NOTICE, file=sys.stderr)
+
+
+def _print_table(result: duckdb.DuckDBPyRelation) -> None:
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
+    result.show(max_width=width, max_rows=TABLE_ROWS)
+
+
+def _print_csv(result: duckdb.DuckDBPyRelation) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    rows = _rows(result.query("result", "SELECT COLUMNS(*)::VARCHAR FROM result"))
+    writer.writerow(result.columns)
+    writer.writerows(rows)
+
+
+def _print_json(result: duckdb.DuckDBPyRelation) -> None:
+    opening = "["
+    for (text,) in _rows(result.query("__row", "SELECT to_json(__row) FROM __row")):
+        sys.stdout.write(opening + text)
+        opening = ",\n"
+    print("[]" if opening == "[" else "]")
+
+
+def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+    while batch := result.fetchmany(10_000):
+        yield from batch

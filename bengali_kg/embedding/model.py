@@ -1,0 +1,87 @@
+"""A trained model: its vectors, its vocabulary and its settings."""
+
+import json
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
+from torch import Tensor
+
+from bengali_kg.embedding.graph import Ids, Vocabulary
+from bengali_kg.embedding.scoring import SCORINGS
+from bengali_kg.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    settings: dict[str, Any]
+    vocabulary: Vocabulary = field(repr=False)
+    word_vectors: NDArray[np.float32] = field(repr=False)  # (words, dim)
+    relation_vectors: NDArray[np.float32] = field(repr=False)  # (2 * relations, dim): for tails, then for heads
+    seen: NDArray[np.bool_] = field(repr=False)  # (words,): whether training met the word; if not, its vector is zero
+
+    def score(self, head: str, relation: str, tail: str) -> float:
+        """The score of `tail` as an answer to (head, relation, ?). Higher is more likely."""
+        return float(self._scores(head, self._relation_id(relation))[self._word_id(tail)])
+
+    def tails(self, head: str, relation: str, k: int = 10) -> list[tuple[str, float]]:
+        """The `k` best answers to (head, relation, ?) with their scores, known ones included."""
+        return self._best(self._scores(head, self._relation_id(relation)), k)
+
+    def heads(self, relation: str, tail: str, k: int = 10) -> list[tuple[str, float]]:
+        """The `k` best answers to (?, relation, tail) with their scores, known ones included."""
+        return self._best(self._scores(tail, self.vocabulary.head_slots[self._relation_id(relation)]), k)
+
+    def query_vectors(self, queries: Ids, device: str = "cpu") -> Tensor:
+        """(queries, dim) vectors whose dot product with a word's vector is its score."""
+        words, slots = np.divmod(queries, self.vocabulary.slots)
+        return SCORINGS[self.name].query(
+            torch.as_tensor(self.word_vectors[words], device=device),
+            torch.as_tensor(self.relation_vectors[slots], device=device),
+        )
+
+    def save(self, folder: Path) -> None:
+        arrays = {"word_vectors": self.word_vectors, "relation_vectors": self.relation_vectors, "seen": self.seen}
+        (folder / "model.safetensors").write_bytes(save(arrays))
+        (folder / "vocabulary.json").write_bytes(json.dumps(vars(self.vocabulary), ensure_ascii=False).encode())
+        (folder / "settings.json").write_bytes(json.dumps({"name": self.name, "settings": self.settings}).encode())
+
+    @classmethod
+    def load(cls, folder: Path | str) -> "Model":
+        return cls(
+            vocabulary=Vocabulary(**json.loads(Path(folder, "vocabulary.json").read_bytes())),
+            **json.loads(Path(folder, "settings.json").read_bytes()),
+            **load_file(Path(folder, "model.safetensors")),
+        )
+
+    def _scores(self, word: str, slot: int) -> Tensor:
+        [query] = self.query_vectors(np.array([self._word_id(word) * self.vocabulary.slots + slot]))
+        return (torch.from_numpy(self.word_vectors) @ query).masked_fill(torch.from_numpy(~self.seen), -torch.inf)
+
+    def _best(self, scores: Tensor, k: int) -> list[tuple[str, float]]:
+        best, words = scores.topk(min(k, int(self.seen.sum())))
+        return [(self.vocabulary.words[word], score) for word, score in zip(words.tolist(), best.tolist(), strict=True)]
+
+    @cached_property
+    def _word_ids(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.vocabulary.words)}
+
+    def _word_id(self, word: str) -> int:
+        word_id = self._word_ids.get("_".join(unicodedata.normalize("NFC", word).split()))
+        if word_id is None:
+            raise UserError(f"The wordnet has no word {word!r}.")
+        if not self.seen[word_id]:
+            raise UserError(f"The word {word!r} is in no training triple, so the model has learned nothing about it.")
+        return word_id
+
+    def _relation_id(self, relation: str) -> int:
+        if relation not in self.vocabulary.relations:
+            raise UserError(f"There is no relation {relation!r}. There are: {', '.join(self.vocabulary.relations)}.")
+        return self.vocabulary.relations.index(relation)

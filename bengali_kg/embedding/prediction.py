@@ -1,0 +1,68 @@
+"""A model's best triples among those that the graph lacks."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from bengali_kg.embedding.graph import Answers, Ids, Split
+from bengali_kg.embedding.model import Model
+from bengali_kg.embedding.ranking import TILE
+
+
+def best_new_triples(
+    model: Model, split: Split, count: int, device: str = "cpu", progress: Callable[[float], None] = lambda done: None
+) -> tuple[Ids, NDArray[np.float32]]:
+    """The `count` best triples of each relation, and their scores.
+
+    A triple is new if its words differ and nothing in `split` links them, by any relation in either direction. Only
+    the heads that have the relation in training are asked, since a model has learned nothing about other queries.
+    """
+    vocabulary = split.vocabulary
+    known, every_word = split.known(), np.arange(len(vocabulary.words))
+    linked = Answers.distinct(
+        np.concatenate([known.query // vocabulary.slots, every_word]),
+        np.concatenate([known.word, every_word]),
+        len(every_word),
+    )
+    trained = np.unique(vocabulary.queries(split.train)[0])
+    triples, scores = [], []
+    for relation, name in enumerate(vocabulary.relations):
+        queries = trained[trained % vocabulary.slots == relation]
+        # A symmetric pair can be found from both of its ends.
+        symmetric = name in vocabulary.symmetric
+        pairs, score = _best_pairs(model, queries, linked, 2 * count if symmetric else count, device)
+        pairs = np.sort(pairs) if symmetric else pairs
+        first = np.sort(np.unique(pairs, axis=0, return_index=True)[1])[:count]
+        triples.append(np.insert(pairs[first], 1, relation, axis=1))
+        scores.append(score[first])
+        progress(relation / len(vocabulary.relations))
+    return np.concatenate(triples), np.concatenate(scores)
+
+
+def _best_pairs(
+    model: Model, queries: Ids, linked: Answers, count: int, device: str
+) -> tuple[Ids, NDArray[np.float32]]:
+    """The best (head, tail) pairs, and their scores in descending order."""
+    vectors = torch.as_tensor(model.word_vectors, device=device)
+    unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
+    height = max(1, TILE // len(vectors))
+    tile = vectors.new_empty(min(height, len(queries)), len(vectors))
+    pairs, best = np.empty((0, 2), np.int64), np.empty(0, np.float32)
+    for start in range(0, len(queries), height):
+        part = queries[start : start + height]
+        heads = part // model.vocabulary.slots
+        scores = torch.mm(model.query_vectors(part, device), vectors.T, out=tile[: len(part)])
+        scores.index_fill_(1, unseen, -torch.inf)
+        scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
+        # Once `count` pairs are in hand, few rows hold a better one.
+        floor = float(best[-1]) if len(best) == count else -np.inf
+        rows = (scores.amax(1) > floor).nonzero()[:, 0]
+        top, places = scores[rows].flatten().topk(min(count, len(rows) * len(vectors)))
+        row, tail = np.divmod(places[top > floor].cpu().numpy(), len(vectors))
+        pairs = np.concatenate([pairs, np.stack([heads[rows.cpu().numpy()[row]], tail], axis=1)])
+        best = np.concatenate([best, top[top > floor].cpu().numpy()])
+        keep = np.argsort(-best, kind="stable")[:count]
+        pairs, best = pairs[keep], best[keep]
+    return pairs, best

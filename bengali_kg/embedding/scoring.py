@@ -1,0 +1,49 @@
+"""The three models. Each scores a triple as `query(head, relation) · tail`, on (batch, dim) real tensors."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class Scoring(NamedTuple):
+    query: Callable[[Tensor, Tensor], Tensor]
+    # The relation that asks for heads: query(tail, reverse(relation)) · head is the same score.
+    reverse: Callable[[Tensor], Tensor]
+    # The factor on relations of unit variance that keeps a query about as long as its word, given dim.
+    scale: Callable[[int], float] = lambda dim: 1.0
+
+
+def _distmult(head: Tensor, relation: Tensor) -> Tensor:
+    """<h, r, t> (Yang et al. 2015)."""
+    return head * relation
+
+
+def _complex(head: Tensor, relation: Tensor) -> Tensor:
+    """Re<h, r, conj(t)> (Trouillon et al. 2016). Real and imaginary parts alternate along a row."""
+    return _as_real(_as_complex(head) * _as_complex(relation))
+
+
+def _hole(head: Tensor, relation: Tensor) -> Tensor:
+    """r · (h ⋆ t), where ⋆ is circular correlation (Nickel et al. 2016).
+
+    That is Σₖ rₖ Σᵢ hᵢ tᵢ₊ₖ, or t · (h convolved with r), and a convolution is a product of Fourier transforms.
+    """
+    query: Tensor = torch.fft.irfft(torch.fft.rfft(head) * torch.fft.rfft(relation), n=head.shape[-1])
+    return query
+
+
+def _as_complex(rows: Tensor) -> Tensor:
+    return torch.view_as_complex(rows.unflatten(-1, (-1, 2)))
+
+
+def _as_real(rows: Tensor) -> Tensor:
+    return torch.view_as_real(rows).flatten(-2)
+
+
+SCORINGS = {
+    "distmult": Scoring(_distmult, reverse=lambda relation: relation),
+    "complex": Scoring(_complex, reverse=lambda relation: _as_real(_as_complex(relation).conj_physical())),
+    "hole": Scoring(_hole, reverse=lambda relation: relation.flip(-1).roll(1, -1), scale=lambda dim: dim**-0.5),
+}

@@ -1,0 +1,47 @@
+"""Between tables of words and the integer arrays that models work on."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from bengali_kg.embedding.graph import Ids, Split, Vocabulary
+from bengali_kg.wordnet.triples import SYNONYMY
+
+COLUMNS = ("head", "relation", "tail")
+
+
+def fold_splits(senses: pa.Table, triples: pa.Table, folds: pa.Table) -> dict[int, Split]:
+    """Each fold tests on its own triples and trains on all the others."""
+    words, relations = (sorted(column.unique().to_pylist()) for column in (senses["word"], triples["relation"]))
+    vocabulary = Vocabulary(words, relations, symmetric=[SYNONYMY])
+    every, held_out, fold_of = _encode(vocabulary, triples), _encode(vocabulary, folds), folds["fold"].to_numpy()
+    shape = len(words), len(relations), len(words)
+    numbered = np.ravel_multi_index(tuple(every.T), shape)
+    tests = {int(fold): held_out[fold_of == fold] for fold in np.unique(fold_of)}
+    return {
+        fold: Split(vocabulary, every[~np.isin(numbered, np.ravel_multi_index(tuple(test.T), shape))], test)
+        for fold, test in tests.items()
+    }
+
+
+def triple_table(vocabulary: Vocabulary, triples: Ids, **columns: ArrayLike) -> pa.Table:
+    """`triples` in words, with more columns beside them."""
+    named = {name: names.take(ids) for name, names, ids in zip(COLUMNS, _names(vocabulary), triples.T, strict=True)}
+    return pa.table(named | columns)
+
+
+def rank_table(split: Split, ranks: NDArray[np.float64]) -> pa.Table:
+    """Two rows for each test triple, given the ranks of all tails and then of all heads."""
+    sides = np.repeat(["tail", "head"], len(split.test))
+    return triple_table(split.vocabulary, np.tile(split.test, (2, 1)), side=sides, rank=ranks)
+
+
+def _names(vocabulary: Vocabulary) -> tuple[pa.Array, pa.Array, pa.Array]:
+    words = pa.array(vocabulary.words)
+    return words, pa.array(vocabulary.relations), words
+
+
+def _encode(vocabulary: Vocabulary, table: pa.Table) -> Ids:
+    ids = [pc.index_in(table[name], names) for name, names in zip(COLUMNS, _names(vocabulary), strict=True)]
+    return np.stack([column.to_numpy() for column in ids], axis=1, dtype=np.int64)

@@ -1,0 +1,35 @@
+"""From ranks to the figures that are reported."""
+
+from statistics import mean, stdev
+
+import numpy as np
+import pyarrow as pa
+
+from bengali_kg.relational import query
+
+METRICS = ("mrr", "hits_at_1", "hits_at_3", "hits_at_10")
+
+
+def relation_metrics(ranks: pa.Table) -> pa.Table:
+    """One fold's metrics for each relation. A tie for the first two places has rank 1.5, and is no hit at 1."""
+    return query(
+        """
+        SELECT relation, count(*) AS queries, avg(1 / rank ORDER BY rank) AS mrr,
+            avg((rank <= 1)::INT) AS hits_at_1, avg((rank <= 3)::INT) AS hits_at_3, avg((rank <= 10)::INT) AS hits_at_10
+        FROM ranks GROUP BY relation ORDER BY relation
+        """,
+        ranks=ranks,
+    )
+
+
+def fold_metrics(metrics: pa.Table) -> dict[str, float]:
+    """One fold's metrics over all of its queries, given those of each relation."""
+    weights = metrics["queries"].to_numpy()
+    return {name: float(np.average(metrics[name].to_numpy(), weights=weights)) for name in METRICS}
+
+
+def summarise(folds: list[pa.Table]) -> dict[str, float]:
+    """The mean of each metric over the folds, and its sample standard deviation."""
+    figures = [fold_metrics(metrics) for metrics in folds]
+    values = {name: [fold[name] for fold in figures] for name in METRICS}
+    return {name: mean(values[name]) for name in METRICS} | {f"{name}_std": stdev(values[name]) for name in METRICS}

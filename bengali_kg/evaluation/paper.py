@@ -1,0 +1,9 @@
+"""What Bhattacharyya and Jana (2022) report."""
+
+SYNSETS, EDGES, RELATIONS = 36_346, 72_703, 30
+
+PUBLISHED = {
+    "distmult": {"mrr": 0.438, "hits_at_1": 0.342, "hits_at_3": 0.472, "hits_at_10": 0.643},
+    "complex": {"mrr": 0.492, "hits_at_1": 0.382, "hits_at_3": 0.558, "hits_at_10": 0.696},
+    "hole": {"mrr": 0.504, "hits_at_1": 0.412, "hits_at_3": 0.538, "hits_at_10": 0.703},
+}

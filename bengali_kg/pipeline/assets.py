@@ -1,0 +1,34 @@
+"""The asset graph. An asset names its inputs and hands the work to a step that knows nothing of Dagster."""
+
+from bengali_kg.build import graph, models, results
+from bengali_kg.pipeline.steps import model_spec, step, table_spec
+from bengali_kg.recipes import MODELS
+
+ASSETS = [
+    step(
+        graph.wordnet,
+        table_spec("source", "wordnet"),
+        table_spec("synsets", "wordnet", deps=["source"]),
+        table_spec("senses", "wordnet", deps=["synsets"]),
+        table_spec("edges", "wordnet", deps=["source", "synsets"]),
+        table_spec("rejected_rows", "wordnet", deps=["source"]),
+    ),
+    step(graph.triples, table_spec("triples", "graph", deps=["senses", "edges"])),
+    step(
+        graph.folds,
+        table_spec("folds", "graph", deps=["triples"]),
+        table_spec("validation", "graph", deps=["triples"]),
+    ),
+    # One step, so that the folds of all the selected models share the cores.
+    step(
+        models.models,
+        model_spec("distmult", "DistMult, the sum of head · relation · tail. It can't tell a pair from its reverse."),
+        model_spec("complex", "ComplEx, which is DistMult over complex numbers and so has direction."),
+        model_spec("hole", "HolE, the circular correlation of head and tail. It is equivalent to ComplEx."),
+        can_subset=True,
+    ),
+    step(models.ranks, table_spec("ranks", "evaluation", deps=MODELS)),
+    step(results.metrics, table_spec("metrics", "evaluation", deps=["ranks"])),
+    step(results.evaluation_summary, table_spec("evaluation_summary", "evaluation", deps=["metrics"])),
+    step(models.predicted_triples, table_spec("predicted_triples", "enrichment", deps=MODELS)),
+]

@@ -1,0 +1,17 @@
+"""The code location that `bengali-kg ui` and `dg dev` load."""
+
+import dagster as dg
+
+from bengali_kg.pipeline.assets import ASSETS
+from bengali_kg.pipeline.resources import build_resource
+from bengali_kg.warehouse.api import Warehouse
+
+JOB = dg.define_asset_job("build", description="Materialise every asset, computing only what has changed.")
+
+defs = dg.Definitions(
+    assets=ASSETS,
+    jobs=[JOB],
+    resources={"settings": build_resource(Warehouse())},
+    # A process for each step would cost 2 s each time. Steps spread their own tasks over the cores.
+    executor=dg.in_process_executor,
+)

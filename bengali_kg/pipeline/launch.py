@@ -1,0 +1,68 @@
+"""Starting Dagster from the command line: a run in this process, or the UI in the place of this process."""
+
+import os
+import socket
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+import dagster as dg
+
+from bengali_kg.build.context import Reporter
+from bengali_kg.errors import UserError
+from bengali_kg.pipeline.assets import ASSETS
+from bengali_kg.pipeline.definitions import JOB, defs
+from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.resources import build_resource
+from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
+
+LOOPBACK = "127.0.0.1"
+
+
+def materialise(warehouse: Warehouse, select: Sequence[str], config: Mapping[str, Any], reporter: Reporter) -> None:
+    """Build the selected assets and what they need, or else all of them, as a run in the warehouse's history."""
+    selection = _with_inputs(select) if select else None
+    with open_instance(warehouse.path) as instance:
+        try:
+            defs.resolve_job_def(JOB.name).execute_in_process(
+                run_config={
+                    "resources": {"settings": {"config": config}},
+                    "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+                },
+                instance=instance,
+                asset_selection=selection,
+                resources={"settings": build_resource(warehouse, reporter)},
+                tags={"started_from": "command line"},
+            )
+        except dg.Failure as failure:
+            raise UserError(failure.description) from failure
+        except dg.DagsterExecutionInterruptedError as interruption:
+            raise KeyboardInterrupt from interruption
+
+
+def serve(warehouse: Warehouse, port: int) -> NoReturn:
+    """Become Dagster's web server and daemon."""
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError as error:
+        raise UserError(
+            f"Can't serve on port {port}: {os.strerror(error.errno or 0)}. Choose another --port."
+        ) from error
+    with open_instance(warehouse.path) as instance:
+        home = instance.root_directory
+    print(f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}. Stop it with Ctrl-C.", flush=True)
+    # Dagster would let a .env file in the working folder redirect DAGSTER_HOME.
+    os.chdir(home)
+    options = ["-m", "bengali_kg.pipeline.definitions", "-h", LOOPBACK, "-p", str(port), "--log-level", "warning"]
+    os.execve(
+        sys.executable,
+        [sys.executable, "-c", "from dagster_dg_cli.cli import main; main()", "dev", *options],
+        {**os.environ, "DAGSTER_HOME": home, ENVIRONMENT_VARIABLE: str(warehouse.path)},
+    )
+
+
+def _with_inputs(names: Sequence[str]) -> list[dg.AssetKey]:
+    known = [spec.key.to_user_string() for assets in ASSETS for spec in assets.specs]
+    if unknown := [name for name in names if name not in known]:
+        raise UserError(f"There is no asset {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    return list(dg.AssetSelection.assets(*names).upstream().required_multi_asset_neighbors().resolve(ASSETS))

@@ -1,0 +1,97 @@
+"""What the UI shows of an asset."""
+
+import base64
+import io
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import dagster as dg
+
+from bengali_kg.build.context import Build
+from bengali_kg.summary import HEADER, summarise_results
+from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.parquet import first_rows
+from bengali_kg.warehouse.tables import TABLES, Table, describe
+from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+
+PREVIEW_ROWS = 10
+
+
+def column_schema(table: Table) -> dg.TableSchema:
+    return dg.TableSchema([dg.TableColumn(column.name, str(column.type), describe(column)) for column in table.schema])
+
+
+def asset_metadata(build: Build, artifacts: list[Artifact]) -> dict[str, Any]:
+    current = build.store.current()
+    source = current.one("source").facts
+    computed = sum(artifact.key in build.computed for artifact in artifacts)
+    metadata: dict[str, Any] = {
+        "data": SAMPLE_NOTICE
+        if source["data"] == "sample"
+        else f"{source['language'].title()} from {source['origin']}",
+        "computed": computed,
+        "from cache": len(artifacts) - computed,
+    }
+    if artifacts[0].name == "model":
+        return metadata | _training(artifacts)
+    metadata["dagster/row_count"] = sum(artifact.facts["rows"] for artifact in artifacts)
+    if artifacts[0].name != "evaluation_summary":
+        return metadata | {"preview": _preview(build, artifacts)}
+    rows, notes = summarise_results(build.store, current)
+    results = "\n\n".join([_markdown_table(HEADER, rows), *map(_escaped, notes)])
+    return metadata | {"results": dg.MetadataValue.md(results)}
+
+
+def _preview(build: Build, artifacts: list[Artifact]) -> dg.MetadataValue[str]:
+    each = max(1, PREVIEW_ROWS // len(artifacts))
+    rows = [row.values() for artifact in artifacts for row in first_rows(build.store, artifact, each)]
+    return dg.MetadataValue.md(_markdown_table(TABLES[artifacts[0].name].schema.names, rows))
+
+
+def _training(folds: list[Artifact]) -> dict[str, Any]:
+    labels, facts = folds[0].labels, folds[0].facts
+    return {
+        "recipe": labels["recipe"],
+        "engine": labels["engine"],
+        "device": facts["device"],
+        "settings": dg.MetadataValue.json(facts["settings"]),
+        "train seconds": round(sum(fold.facts["train_seconds"] for fold in folds), 1),
+        "loss curves": dg.MetadataValue.md(f"![Loss by epoch](data:image/png;base64,{_loss_curves(folds)})"),
+    }
+
+
+def _loss_curves(folds: list[Artifact]) -> str:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(5.5, 3))
+    axes = figure.add_axes((0.13, 0.16, 0.84, 0.8), xlabel="epoch", ylabel="mean loss")
+    for fold in folds:
+        losses = fold.facts["losses"]
+        axes.plot(range(1, len(losses) + 1), losses, marker=".", label=f"fold {fold.labels['fold']}")
+    axes.locator_params(axis="x", integer=True)
+    axes.set_ylim(bottom=0)
+    axes.legend(loc="upper right", frameon=False)
+    figure.savefig(png := io.BytesIO(), format="png")
+    return base64.b64encode(png.getvalue()).decode()
+
+
+def _markdown_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [map(_cell, header), ["---"] * len(header), *(map(_cell, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case float():
+            return str(round(value, 3))
+        case list():
+            return _escaped(", ".join(value))
+    return _escaped(str(value))
+
+
+def _escaped(text: str) -> str:
+    """Text from a wordnet stays text: no link, image, tag or new cell."""
+    return re.sub(r"[\\`*_\[\]<>|&~!$]", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,19 @@
+"""SQL over Arrow tables, which is how all relational work is done."""
+
+from collections.abc import Mapping, Sequence
+
+import duckdb
+import pyarrow as pa
+
+
+def query(sql: str, parameters: Mapping[str, object] | None = None, /, **tables: pa.Table) -> pa.Table:
+    """Run `sql` with each keyword as a table of that name, and each parameter as `$name`."""
+    with duckdb.connect() as connection:
+        connection.execute("SET enable_progress_bar = false")
+        for name, table in tables.items():
+            connection.register(name, table)
+        return connection.sql(sql, params=parameters).to_arrow_table()
+
+
+def table_of(rows: Sequence[tuple[object, ...]], *columns: str) -> pa.Table:
+    return pa.table({column: [row[i] for row in rows] for i, column in enumerate(columns)})

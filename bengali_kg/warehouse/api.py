@@ -1,0 +1,61 @@
+"""A warehouse, as Python programs see it. Heavy libraries are imported by the method that needs them."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bengali_kg.errors import UserError
+
+if TYPE_CHECKING:
+    import duckdb
+    import pandas as pd
+
+    from bengali_kg.embedding.model import Model
+    from bengali_kg.warehouse.store import Store
+
+ENVIRONMENT_VARIABLE = "BENGALI_KG_WAREHOUSE"
+
+
+class Warehouse:
+    """The results in `path`; by default those in `$BENGALI_KG_WAREHOUSE`, or else in `./warehouse`."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = Path(path or os.environ.get(ENVIRONMENT_VARIABLE) or "warehouse").expanduser().resolve()
+        if self.path.exists() and not self.path.is_dir():
+            raise UserError(f"{self.path} is a file. A warehouse is a folder, such as the one that holds it.")
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.path)!r})"
+
+    def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> "pd.DataFrame":
+        """The result of `query`, with `parameters` in the place of each `?` or `$name`."""
+        with self.connect() as connection:
+            return connection.execute(query, parameters).df()
+
+    def connect(self) -> "duckdb.DuckDBPyConnection":
+        """An in-memory DuckDB connection with views over the results as they are now."""
+        from bengali_kg.warehouse.views import connect
+
+        return connect(self._built())
+
+    def model(self, name: str, *, fold: int = 1, recipe: str = "tuned", engine: str = "torch") -> "Model":
+        """The model that was trained for one fold of the current data."""
+        from bengali_kg.embedding.model import Model
+
+        store = self._built()
+        current = store.current()
+        if found := current.all("model", protocol="paper", model=name, fold=fold, recipe=recipe, engine=engine):
+            return Model.load(store.folder(found[0]))
+        trained = sorted({"{model} ({recipe})".format_map(model.labels) for model in current.all("model")})
+        raise UserError(
+            f"{self.path} has no current model {name} ({recipe}) from {engine} for fold {fold}. "
+            f"It has: {', '.join(trained) or 'none'}. Train one with `bengali-kg run`."
+        )
+
+    def _built(self) -> "Store":
+        from bengali_kg.warehouse.store import Store
+
+        if not (store := Store(self.path)).manifest.exists():
+            raise UserError(f"Nothing is built in {self.path}. Use `bengali-kg run`, or name another --warehouse.")
+        return store

@@ -1,0 +1,81 @@
+"""What must hold of a table before it is published. A check is a query for the rows that break it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from bengali_kg.errors import UserError
+from bengali_kg.relational import query
+from bengali_kg.warehouse.tables import TABLES
+
+
+class Check(NamedTuple):
+    table: str
+    name: str
+    description: str
+    violations: str
+
+
+class CheckFailed(UserError):
+    def __init__(self, check: Check, violations: pa.Table) -> None:
+        self.check = check
+        super().__init__(
+            f"The check {check.name} failed, so {check.table} was not published. {check.description} "
+            f"{len(violations):,} rows break this, such as {violations[:1].to_pylist()[0]}."
+        )
+
+
+def _keys_unique(table: str) -> Check:
+    key = ", ".join(TABLES[table].key)
+    violations = f"SELECT {key} FROM {table} GROUP BY ALL HAVING count(*) > 1"
+    return Check(table, "keys_unique", f"No two rows may have the same {key}.", violations)
+
+
+_HELD_OUT = """(
+    SELECT fold::TEXT AS bucket, head, relation, tail FROM folds
+    UNION ALL SELECT 'validation', head, relation, tail FROM validation
+)"""
+
+CHECKS = [
+    *map(_keys_unique, ["synsets", "senses", "edges", "triples"]),
+    Check(
+        "edges",
+        "edges_resolve",
+        "Both ends of every edge must be synsets.",
+        """
+        FROM edges
+        WHERE head_id NOT IN (SELECT synset_id FROM synsets) OR tail_id NOT IN (SELECT synset_id FROM synsets)
+        """,
+    ),
+    Check(
+        "folds",
+        "folds_disjoint",
+        "No triple may be in two of the test and validation sets.",
+        f"SELECT head, relation, tail FROM {_HELD_OUT} GROUP BY ALL HAVING count(*) > 1",
+    ),
+    Check(
+        "folds",
+        "folds_covered",
+        "Every word and relation of a held-out set must occur in the triples outside it.",
+        f"""
+        WITH uses AS (
+            SELECT bucket, unnest(['word ' || head, 'relation ' || relation, 'word ' || tail]) AS item
+            FROM (FROM {_HELD_OUT} UNION ALL SELECT 'all', head, relation, tail FROM triples)
+        ), counts AS (SELECT bucket, item, count(*) AS n FROM uses GROUP BY ALL)
+        SELECT held.bucket, held.item
+        FROM counts held LEFT JOIN counts whole ON whole.item = held.item AND whole.bucket = 'all'
+        WHERE held.bucket != 'all' AND held.n >= coalesce(whole.n, 0)
+        """,
+    ),
+]
+
+
+def checks_of(*tables: str) -> list[Check]:
+    return [check for check in CHECKS if check.table in tables]
+
+
+def enforce(checks: list[Check], tables: Mapping[str, pa.Table]) -> None:
+    for check in checks:
+        if len(violations := query(check.violations, **tables)):
+            raise CheckFailed(check, violations)

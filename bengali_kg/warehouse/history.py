@@ -1,0 +1,39 @@
+"""What can't be rebuilt: logs of JSON lines, apart from the cache, that are only ever added to."""
+
+import json
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from bengali_kg.errors import UserError
+from bengali_kg.files import replace_text
+from bengali_kg.warehouse.store import Store
+
+FORMAT = 1
+Log = Literal["releases", "trainings", "evaluations"]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def log_path(store: Store, log: Log) -> Path:
+    return store.root / "history" / f"{log}.jsonl"
+
+
+def read_log(store: Store, log: Log) -> list[dict[str, Any]]:
+    path = log_path(store, log)
+    try:
+        return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()] if path.exists() else []
+    except ValueError as error:
+        raise UserError(f"A line of {path} is not JSON ({error}). Mend it, or restore the file.") from error
+
+
+def append(store: Store, log: Log, records: Iterable[dict[str, Any]]) -> None:
+    """Add the records whose `id` the log does not have yet."""
+    with store.lock:
+        old = read_log(store, log)
+        ids = {record["id"] for record in old}
+        if new := [{"format": FORMAT, **record} for record in records if record["id"] not in ids]:
+            replace_text(log_path(store, log), "".join(json.dumps(record) + "\n" for record in old + new))

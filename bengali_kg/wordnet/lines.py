@@ -1,0 +1,90 @@
+"""The two line formats of a release.
+
+synsets/all.<language>               id TAB word,word,... TAB gloss:"example  /  example" TAB pos
+synset_relations/<relation>.<pos>    id TAB id,id,...
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from bengali_kg.wordnet.release import PARTS_OF_SPEECH
+
+_ID = re.compile(r"\d{1,18}")
+_NOT_UTF8 = re.compile(r"\\x[89a-f][0-9a-f]|\0")
+_DOUBLED_POS = re.compile(rf'({"|".join(PARTS_OF_SPEECH)}):""', re.IGNORECASE)
+# Examples follow the first `:"` or, where they have no quotes, the last colon that is not one of prose or of a ratio.
+_QUOTED_EXAMPLES = re.compile(r'(.*?):(".*)')
+_BARE_EXAMPLES = re.compile(r"(.*):(?![\s\d/])(.*)")
+# A slash parts two examples, unless it stands inside something like and/or or 1/2.
+_NEXT_EXAMPLE = re.compile(r"(?<![a-zA-Z\d])/|/(?![a-zA-Z\d])")
+_NO_GLOSS = ("", "-", "null")
+
+
+class UnreadableLine(ValueError):
+    """The message is the reason that `rejected_rows` gives."""
+
+
+class Synset(NamedTuple):
+    synset_id: int
+    pos: str
+    words: list[str]
+    gloss: str | None
+    examples: list[str]
+
+
+def parse_synset(text: str) -> Synset:
+    columns = [_unquoted(column.strip()) for column in _normalised(text).strip().split("\t")]
+    if len(columns) < 3:
+        raise UnreadableLine("expected an id, words, a gloss and a part of speech, with tabs between them")
+    synset_id, (*middle, pos) = _parse_id(columns[0]), filter(None, columns[1:])
+    if middle and (doubled := _DOUBLED_POS.fullmatch(middle[-1])):
+        middle, pos = middle[:-1], doubled[1]
+    # One column after a gap is a gloss that has no words; more than one follow a stray tab.
+    words = _parse_words(middle[0]) if len(middle) > 1 or (middle and columns[1]) else []
+    if words == ["null"] or pos == "null":
+        raise UnreadableLine("this language has not filled the synset in (null)")
+    if pos.lower() not in PARTS_OF_SPEECH:
+        raise UnreadableLine(f"the last column is not one of {', '.join(PARTS_OF_SPEECH)}")
+    if not words:
+        raise UnreadableLine("the synset has no words")
+    return Synset(synset_id, pos.lower(), words, *_parse_gloss(" ".join(middle[1:])))
+
+
+def parse_links(text: str) -> tuple[int, list[int]]:
+    """The id of the head, and those of its tails."""
+    ids = [_parse_id(field) for field in re.findall(r'[^\s,;"]+', _normalised(text))]
+    if len(ids) < 2:
+        raise UnreadableLine("expected a synset id, a tab, and the ids that it links to")
+    return ids[0], ids[1:]
+
+
+def _normalised(text: str) -> str:
+    if _NOT_UTF8.search(text):
+        raise UnreadableLine("the text is not UTF-8")
+    return unicodedata.normalize("NFC", text)
+
+
+def _unquoted(column: str) -> str:
+    """A column without the quoting that a spreadsheet adds when it saves one."""
+    if column.startswith('"') and re.fullmatch(r'"(?:[^"]|"")*"', column):
+        return column[1:-1].replace('""', '"').strip()
+    return column
+
+
+def _parse_id(field: str) -> int:
+    if not _ID.fullmatch(field):
+        raise UnreadableLine("a synset id is not a whole number")
+    return int(field)
+
+
+def _parse_words(column: str) -> list[str]:
+    words = ("_".join(word.split()) for word in column.rstrip("।").split(","))
+    return list(dict.fromkeys(filter(None, words)))
+
+
+def _parse_gloss(column: str) -> tuple[str | None, list[str]]:
+    match = _QUOTED_EXAMPLES.fullmatch(column) or _BARE_EXAMPLES.fullmatch(column)
+    gloss, rest = (match[1].strip(), match[2].replace('"', "")) if match else (column, "")
+    examples = [example for part in _NEXT_EXAMPLE.split(rest) if (example := part.strip()) not in _NO_GLOSS]
+    return None if gloss in _NO_GLOSS else gloss, examples

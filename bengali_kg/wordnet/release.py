@@ -1,0 +1,105 @@
+"""Taking one language's files out of a folder or an archive. Archives are read in memory, never unpacked."""
+
+import hashlib
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from bengali_kg.errors import UserError
+from bengali_kg.relational import table_of
+
+MAX_BYTES = 500_000_000
+PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+SYNSET_FILE = re.compile(r"synsets/all\.(\w+)")
+RELATION_FILE = re.compile(rf"synset_relations/(\w[\w-]*)\.(?:{'|'.join(PARTS_OF_SPEECH)})")
+
+
+@dataclass(frozen=True)
+class Release:
+    """The synsets of one language and all the relations, by lower-case path within the release."""
+
+    files: dict[str, bytes]
+    skipped: list[str]  # files among the relations that are not named <relation>.<pos>
+
+    def checksums(self) -> dict[str, str]:
+        return {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()}
+
+    def lines(self) -> pa.Table:
+        r"""(file, line, text) for every line that is not blank. A byte that is not UTF-8 is written like \xe9."""
+        rows = [
+            (name, number, text)
+            for name, content in sorted(self.files.items())
+            for number, line in enumerate(content.splitlines(), start=1)
+            if (text := line.decode("utf-8-sig", errors="backslashreplace")).strip()
+        ]
+        return table_of(rows, "file", "line", "text")
+
+
+class _Member(NamedTuple):
+    path: str
+    size: int
+    read: Callable[[], bytes]
+
+
+def is_archive(path: Path) -> bool:
+    return tarfile.is_tarfile(path) or zipfile.is_zipfile(path)
+
+
+def read_release(path: Path, language: str) -> Release:
+    try:
+        return _select(_members(path), path, language)
+    except (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+        raise UserError(f"Could not read {path}: {error}. Is it complete, and readable?") from error
+
+
+def _members(path: Path) -> Iterator[_Member]:
+    if path.is_dir():
+        for file in [*path.glob("[sS]*/*"), *path.glob("iwn_data/[sS]*/*")]:
+            if file.is_file():
+                yield _Member(file.relative_to(path).as_posix(), file.stat().st_size, file.read_bytes)
+    elif not is_archive(path):
+        raise UserError(f"{path} is not a folder, a .tar.gz or a .zip. Give --source the folder that has synsets/.")
+    elif tarfile.is_tarfile(path):
+        with tarfile.open(path) as tar:
+            for entry in tar:
+                if entry.isfile() and (stream := tar.extractfile(entry)):
+                    yield _Member(entry.name, entry.size, stream.read)
+    else:
+        with zipfile.ZipFile(path) as archive:
+            for info in archive.infolist():
+                if not info.is_dir():
+                    yield _Member(info.filename.replace("\\", "/"), info.file_size, partial(archive.read, info))
+
+
+def _select(members: Iterator[_Member], path: Path, language: str) -> Release:
+    wanted = f"synsets/all.{language}"
+    files: dict[str, bytes] = {}
+    languages, skipped, size = set(), [], 0
+    for member in members:
+        name = "/".join(PurePosixPath(member.path).parts[-2:]).lower()
+        if match := SYNSET_FILE.fullmatch(name):
+            languages.add(match[1])
+        if name == wanted or RELATION_FILE.fullmatch(name):
+            if name in files:
+                raise UserError(f"{path} holds {name} twice. Give --source one release at a time.")
+            if (size := size + member.size) > MAX_BYTES:
+                raise UserError(f"{name} takes {path} over the limit of {MAX_BYTES:,} bytes for one language.")
+            files[name] = member.read()
+        elif re.match(r"synset_relations/[^.]", name):
+            skipped.append(name)
+    if wanted not in files:
+        way_out = (
+            f"It has: {', '.join(sorted(languages))}. Choose one with --language."
+            if languages
+            else "Give --source the folder that has synsets/ and synset_relations/."
+        )
+        raise UserError(f"No {language.title()} synsets in {path}: expected {wanted}. {way_out}")
+    return Release(files, sorted(skipped))

@@ -1,0 +1,53 @@
+"""What `--source` can name, and where its files are."""
+
+import runpy
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from bengali_kg.errors import UserError
+from bengali_kg.wordnet.sample import SAMPLE
+
+NAMED = ("sample", "indowordnet", "pyiwn")
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def lasting_name(source: str, base: Path) -> str:
+    """`source` in a form that means the same from any working folder. A relative path starts at `base`."""
+    return source if source in NAMED or is_url(source) else str((base / Path(source).expanduser()).resolve())
+
+
+def public_name(source: str) -> str:
+    """`source` without the password or the token that a URL may carry."""
+    if not is_url(source):
+        return source
+    url = urlsplit(source)
+    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+
+
+def pyiwn_constant(name: str) -> str:
+    """Read from pyiwn's file, since importing pyiwn starts a download and exits if that fails."""
+    spec = find_spec("pyiwn")
+    assert spec and spec.origin, "pyiwn is a dependency"
+    return str(runpy.run_path(str(Path(spec.origin).with_name("constants.py")))[name])
+
+
+def locate(source: str, download: Callable[[str], Path]) -> Path:
+    """The folder or the archive on this machine that holds `source`."""
+    if source == "sample":
+        return SAMPLE
+    if source == "indowordnet":
+        return download(pyiwn_constant("IWN_DATA_URL"))
+    if is_url(source):
+        return download(source)
+    path = Path(pyiwn_constant("IWN_DATA_PATH") if source == "pyiwn" else source)
+    if not path.exists():
+        raise UserError(
+            f"There is no source at {path}. Give --source a folder, a .tar.gz or .zip, a URL, "
+            f"or one of: {', '.join(NAMED)}."
+        )
+    return path
