@@ -2,12 +2,10 @@
 
 import ctypes
 import os
-import runpy
 from concurrent.futures import Executor, ThreadPoolExecutor
-from importlib.util import find_spec
-from pathlib import Path
 
 from bengali_kg.errors import UserError
+from bengali_kg.unimported import constants_of
 
 
 def resolve_device(device: str) -> str:
@@ -36,9 +34,7 @@ def _prepare_thread() -> None:
 
 
 def _cuda_obstacle() -> str | None:
-    spec = find_spec("torch")
-    assert spec and spec.origin, "torch is a dependency"
-    built_for = runpy.run_path(str(Path(spec.origin).with_name("version.py")))["cuda"]
+    built_for = constants_of("torch", "version.py")["cuda"]
     if not built_for:
         return "the installed torch was built without CUDA"
     try:

@@ -10,6 +10,7 @@ The penalty is DURA (Zhang et al. 2020). Unlike N3 it does not depend on the bas
 The gradient is written out, so that the (queries, negatives) matrix is made once and then changed in place.
 """
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -22,6 +23,7 @@ from bengali_kg.embedding.sampling import Batch
 from bengali_kg.embedding.scoring import Scoring
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
+LN2 = math.log(2)
 EXCLUDED = -1e4  # not -inf, which would give NaN for a query whose negatives are all answers
 
 
@@ -34,33 +36,33 @@ class Gradient(NamedTuple):
 def gradient(scoring: Scoring, recipe: Recipe, batch: Batch, rows: Tensor, relations: Tensor) -> Gradient:
     """The gradient of the loss and the penalty, given the vectors of `batch.rows` and of `batch.slots`."""
     words, answers, negatives = batch.split(rows)
-    factors = [words.detach().requires_grad_(), relations.detach().requires_grad_()]
-    traced = scoring.query(factors[0], factors[1] * scoring.scale(recipe.dim))
-    queries, dtype = traced.detach(), DTYPES[recipe.precision]
+    scale, dtype = scoring.scale(recipe.dim), DTYPES[recipe.precision]
+    relations, negatives = relations * scale, negatives.to(dtype)
+    queries = scoring.query(words, relations)
 
-    scores = (queries.to(dtype) @ negatives.to(dtype).T).float()
-    scores.view(-1).index_fill_(0, batch.false_negatives, EXCLUDED)
-    own = vecdot(queries, words) + batch.own_bias
-    shift = torch.maximum(scores.amax(1), own)
-    negative_odds, own_odds = scores.sub_(shift[:, None]).exp_(), (own - shift).exp()
+    # These scores are in bits, since exp2 is twice as fast as exp.
+    bits = ((queries / LN2).to(dtype) @ negatives.T).float()
+    bits.view(-1).index_fill_(0, batch.false_negatives, EXCLUDED)
+    own_bits = (vecdot(queries, words) + batch.own_bias) / LN2
+    shift = torch.maximum(bits.amax(1), own_bits)
+    negative_odds, own_odds = bits.sub_(shift[:, None]).exp2_(), (own_bits - shift).exp2()
     total = negative_odds.sum(1) + own_odds
     asked = queries.index_select(0, batch.owners)
-    margin = (total.log() + shift)[batch.owners] - vecdot(asked, answers)
+    margin = total.log().add_(shift, alpha=LN2).index_select(0, batch.owners) - vecdot(asked, answers)
 
     # d loss / d score is -pull for an answer, and push * odds for a negative.
     pull = margin.sigmoid()
     push = (torch.zeros_like(total).index_add_(0, batch.owners, pull) / total)[:, None]
-    own_push = push * own_odds[:, None]
-    negative_odds = negative_odds.to(dtype)
+    own_push, negative_odds = push * own_odds[:, None], negative_odds.to(dtype)
     every_answer, first_answer = torch.arange(len(answers), device=rows.device), batch.counts.cumsum(0) - batch.counts
-    d_queries = (negative_odds @ negatives.to(dtype)).float().mul_(push).addcmul_(words, own_push)
+    d_queries = (negative_odds @ negatives).float().mul_(push).addcmul_(words, own_push)
     d_queries -= embedding_bag(every_answer, answers, first_answer, mode="sum", per_sample_weights=pull)
-    d_queries.addcmul_(queries, recipe.regularisation * batch.counts[:, None])
-    via_words, d_relations = torch.autograd.grad(traced, factors, d_queries)
+    d_queries.addcmul_(queries, batch.counts[:, None], value=recipe.regularisation)
 
+    # A query is a product, so its gradient reaches one factor through the reverse of the other.
     d_rows = torch.empty_like(rows)
     d_words, d_answers, d_negatives = batch.split(d_rows)
-    torch.addcmul(via_words, queries, own_push, out=d_words)
+    torch.addcmul(scoring.query(d_queries, scoring.reverse(relations)), queries, own_push, out=d_words)
     torch.mul(asked, -pull[:, None], out=d_answers).add_(answers, alpha=recipe.regularisation)
     d_negatives.copy_(negative_odds.T @ (queries * push).to(dtype))
-    return Gradient(softplus(margin).sum(), d_rows, d_relations)
+    return Gradient(softplus(margin).sum(), d_rows, scoring.query(d_queries, scoring.reverse(words)).mul_(scale))

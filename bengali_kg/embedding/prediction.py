@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bengali_kg.embedding.graph import Answers, Ids, Split
 from bengali_kg.embedding.model import Model
-from bengali_kg.embedding.ranking import TILE
+from bengali_kg.embedding.tiles import UNSEEN, score_tiles
 
 
 def best_new_triples(
@@ -45,22 +45,15 @@ def _best_pairs(
     model: Model, queries: Ids, linked: Answers, count: int, device: str
 ) -> tuple[Ids, NDArray[np.float32]]:
     """The best (head, tail) pairs, and their scores in descending order."""
-    vectors = torch.as_tensor(model.word_vectors, device=device)
-    unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
-    height = max(1, TILE // len(vectors))
-    tile = vectors.new_empty(min(height, len(queries)), len(vectors))
     pairs, best = np.empty((0, 2), np.int64), np.empty(0, np.float32)
-    for start in range(0, len(queries), height):
-        part = queries[start : start + height]
-        heads = part // model.vocabulary.slots
-        scores = torch.mm(model.query_vectors(part, device), vectors.T, out=tile[: len(part)])
-        scores.index_fill_(1, unseen, -torch.inf)
+    for part, scores in score_tiles(model, queries, device):
+        heads = queries[part] // model.vocabulary.slots
         scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
         # Once `count` pairs are in hand, few rows hold a better one.
-        floor = float(best[-1]) if len(best) == count else -np.inf
+        floor = float(best[-1]) if len(best) == count else UNSEEN
         rows = (scores.amax(1) > floor).nonzero()[:, 0]
-        top, places = scores[rows].flatten().topk(min(count, len(rows) * len(vectors)))
-        row, tail = np.divmod(places[top > floor].cpu().numpy(), len(vectors))
+        top, places = scores[rows].flatten().topk(min(count, len(rows) * len(model.seen)))
+        row, tail = np.divmod(places[top > floor].cpu().numpy(), len(model.seen))
         pairs = np.concatenate([pairs, np.stack([heads[rows.cpu().numpy()[row]], tail], axis=1)])
         best = np.concatenate([best, top[top > floor].cpu().numpy()])
         keep = np.argsort(-best, kind="stable")[:count]

@@ -9,10 +9,9 @@ from torch import Tensor
 
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.model import Model
+from bengali_kg.embedding.tiles import TILE, score_tiles
 
-TILE = 12_000_000  # scores held at a time
 CACHED = 400_000  # scores that a CPU compares at a time, few enough to stay in its cache
-UNSEEN = torch.finfo(torch.float32).min  # below every real score, and above a filtered one
 
 
 def filtered_ranks(
@@ -26,32 +25,21 @@ def filtered_ranks(
     order = np.argsort(asked, kind="stable")
     queries, row_of = np.unique(asked[order], return_inverse=True)
     known = split.known()
-    vectors = torch.as_tensor(model.word_vectors, device=device)
-    unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
-    height = max(1, TILE // len(vectors))
-    tile = vectors.new_empty(min(height, len(queries)), len(vectors))
-    longest = vectors.norm(dim=1).max()
     balances = []
-    for start in range(0, len(queries), height):
-        part = queries[start : start + height]
-        query_vectors = model.query_vectors(part, device)
-        # No score exceeds this product, so it stands in for a pass over all of them.
-        if not (query_vectors.norm(dim=1).max() * longest).isfinite():
-            raise FloatingPointError(f"The scores of {model.name} are not finite, so they can't be ranked.")
-        scores = torch.mm(query_vectors, vectors.T, out=tile[: len(part)]).index_fill_(1, unseen, UNSEEN)
-        first, last = np.searchsorted(row_of, [start, start + height])
+    for part, scores in score_tiles(model, queries, device):
+        first, last = np.searchsorted(row_of, [part.start, part.stop])
         rows, words, known_rows, known_words = (
             torch.as_tensor(ids, device=device)
-            for ids in (row_of[first:last] - start, targets[order[first:last]], *known.to(part))
+            for ids in (row_of[first:last] - part.start, targets[order[first:last]], *known.to(queries[part]))
         )
         target_scores = scores[rows, words]
         scores[known_rows, known_words] = -torch.inf
         balances.append(_above_less_below(scores, rows, target_scores))
-        progress(start / len(queries))
+        progress(part.start / len(queries))
 
     # rank = 1 + above + tied / 2, and above + tied + below is all words; the filtered ones, the target too, are below.
     ranks = np.empty(len(asked))
-    ranks[order] = 1 + (len(vectors) + torch.cat(balances).cpu().double().numpy()) / 2
+    ranks[order] = 1 + (len(model.seen) + torch.cat(balances).cpu().double().numpy()) / 2
     return ranks
 
 

@@ -20,7 +20,6 @@ class Recipe:
     relation_learning_rate: float = _setting("The same, for relations.", gt=0)
     regularisation: float = _setting("Weight of the penalty on the squared lengths of a query and its answer.", ge=0)
     init_scale: float = _setting("Standard deviation of the words' first values.", gt=0)
-    init_smoothing: int = _setting("Times that each word's first values are blended with its synonyms'.", ge=0)
     reciprocal: bool = _setting("Learn a second vector for each relation, to ask for its heads.")
     precision: Literal["fp32", "bf16"] = _setting("Of training's matrix products. bf16 is slow without native support.")
     seed: int = _setting("Seed of the first values and of the sampling.", ge=0, lt=2**63)

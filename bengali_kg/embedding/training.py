@@ -6,7 +6,6 @@ from dataclasses import asdict
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
 
 from bengali_kg.embedding.graph import Ids, Vocabulary
 from bengali_kg.embedding.loss import gradient
@@ -27,7 +26,7 @@ def train(
 ) -> tuple[Model, list[float]]:
     """A model of `triples`, and each epoch's mean loss. On one CPU thread, the same inputs give the same bytes."""
     sampler = Sampler(vocabulary, triples, recipe, device)
-    trainer = Trainer(SCORINGS[name], recipe, vocabulary, triples, device)
+    trainer = Trainer(SCORINGS[name], recipe, vocabulary, device)
     losses: list[float] = []
     for epoch in range(recipe.epochs):
         loss = torch.zeros((), device=device)
@@ -61,11 +60,10 @@ class AdagradTable:
 
 
 class Trainer:
-    def __init__(self, scoring: Scoring, recipe: Recipe, vocabulary: Vocabulary, triples: Ids, device: str) -> None:
+    def __init__(self, scoring: Scoring, recipe: Recipe, vocabulary: Vocabulary, device: str) -> None:
         self.scoring, self.recipe = scoring, recipe
         generator = torch.Generator().manual_seed(recipe.seed)
-        words = torch.randn(len(vocabulary.words), recipe.dim, generator=generator)
-        words = _smoothed(words, vocabulary, triples, recipe.init_smoothing) * recipe.init_scale
+        words = torch.randn(len(vocabulary.words), recipe.dim, generator=generator) * recipe.init_scale
         count = vocabulary.slots if recipe.reciprocal else len(vocabulary.relations)
         relations = torch.randn(count, recipe.dim, generator=generator)
         self.words = AdagradTable(words.to(device), recipe.learning_rate)
@@ -88,18 +86,3 @@ class Trainer:
         self.words.update(batch.rows, d_rows, pace)
         self.relations.update(self.every_relation, d_relations, pace)
         return loss
-
-
-def _smoothed(words: Tensor, vocabulary: Vocabulary, triples: Ids, rounds: int) -> Tensor:
-    """Random vectors that are close wherever a symmetric relation joins two words in training.
-
-    Synonyms share most of their links, so what one of them learns then holds for the others from the first step.
-    """
-    symmetric = vocabulary.head_slots[triples[:, 1]] == triples[:, 1]
-    heads, _, tails = torch.from_numpy(triples[symmetric].T.copy())
-    for _ in range(rounds):
-        blended = words.clone()
-        for head, tail in zip(heads.split(100_000), tails.split(100_000), strict=True):
-            blended.index_add_(0, head, words[tail]).index_add_(0, tail, words[head])
-        words = normalize(blended) * math.sqrt(words.shape[1])
-    return words

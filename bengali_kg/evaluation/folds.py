@@ -21,8 +21,7 @@ def hold_out(triples: pa.Table, size: int, seed: int) -> dict[str, pa.Table]:
         WITH hashed AS MATERIALIZED (
             SELECT *, md5_number_lower(concat_ws(chr(9), $seed, head, relation, tail)) AS draw FROM triples
         ), anchors AS (
-            SELECT max(draw) AS draw FROM (SELECT head AS word, draw FROM hashed UNION ALL SELECT tail, draw FROM hashed)
-            GROUP BY word
+            SELECT max(draw) AS draw FROM (SELECT unnest([head, tail]) AS word, draw FROM hashed) GROUP BY word
             UNION SELECT max(draw) FROM hashed GROUP BY relation
         )
         SELECT head, relation, tail FROM hashed ANTI JOIN anchors USING (draw) ORDER BY draw, head, relation, tail

@@ -55,7 +55,7 @@ def view_script(store: Store) -> str:
 
 
 def _table_view(store: Store, current: Current, table: Table) -> Iterator[str]:
-    # The empty half gives the view its columns even when no file has them: nothing is built, or it is from an older release.
+    # The empty half gives the view all its columns, also when nothing is built or an older version built it.
     select = _no_rows({column.name: _SQL_TYPES[column.type] for column in table.schema})
     if files := ", ".join(_file(store.folder(artifact) / PARQUET) for artifact in current.all(table.name)):
         select += f" UNION ALL BY NAME FROM read_parquet([{files}], union_by_name = true, hive_partitioning = false)"

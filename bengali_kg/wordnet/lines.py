@@ -35,7 +35,7 @@ class Synset(NamedTuple):
 
 def parse_synset(text: str) -> Synset:
     columns = [_unquoted(column.strip()) for column in _normalised(text).strip().split("\t")]
-    if len(columns) < 3:
+    if len(columns) < 3 or not columns[-1]:
         raise UnreadableLine("expected an id, words, a gloss and a part of speech, with tabs between them")
     synset_id, (*middle, pos) = _parse_id(columns[0]), filter(None, columns[1:])
     if middle and (doubled := _DOUBLED_POS.fullmatch(middle[-1])):

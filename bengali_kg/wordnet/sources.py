@@ -1,12 +1,11 @@
 """What `--source` can name, and where its files are."""
 
-import runpy
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from bengali_kg.errors import UserError
+from bengali_kg.unimported import constants_of
 from bengali_kg.wordnet.sample import SAMPLE
 
 NAMED = ("sample", "indowordnet", "pyiwn")
@@ -31,9 +30,7 @@ def public_name(source: str) -> str:
 
 def pyiwn_constant(name: str) -> str:
     """Read from pyiwn's file, since importing pyiwn starts a download and exits if that fails."""
-    spec = find_spec("pyiwn")
-    assert spec and spec.origin, "pyiwn is a dependency"
-    return str(runpy.run_path(str(Path(spec.origin).with_name("constants.py")))[name])
+    return str(constants_of("pyiwn", "constants.py")[name])
 
 
 def locate(source: str, download: Callable[[str], Path]) -> Path:

@@ -1,0 +1,45 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bengali_kg.wordnet.sample import SAMPLE
+from tests.helpers import QUICK, bengali_kg, build_all
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("BENGALI_KG_TEST_DATA")
+    if not folder:
+        pytest.skip("BENGALI_KG_TEST_DATA does not name a folder of real wordnets")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def sample_copy(tmp_path):
+    return shutil.copytree(SAMPLE, tmp_path / "iwn_data")
+
+
+@pytest.fixture(scope="session")
+def default_run(tmp_path_factory):
+    """A bare `bengali-kg run` in an empty folder: its warehouse, which tests must not change, and its output."""
+    folder = tmp_path_factory.mktemp("default")
+    result = bengali_kg("run", cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return folder / "warehouse", result
+
+
+@pytest.fixture(scope="session")
+def _quickly_built(tmp_path_factory):
+    return build_all(tmp_path_factory.mktemp("quick"), **QUICK).store.root
+
+
+@pytest.fixture
+def built(_quickly_built, tmp_path):
+    """A warehouse of the test's own, built from the sample with the QUICK settings."""
+    return shutil.copytree(_quickly_built, tmp_path / "warehouse")

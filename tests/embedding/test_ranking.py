@@ -1,0 +1,80 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bengali_kg.embedding import ranking, tiles
+from bengali_kg.embedding.model import Model
+from bengali_kg.embedding.prediction import best_new_triples
+from bengali_kg.embedding.ranking import filtered_ranks
+from tests.helpers import brute_force_ranks, random_split
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _many_small_tiles():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tiles, "TILE", 200)
+        patch.setattr(tiles, "BLOCK", 7)
+        patch.setattr(ranking, "CACHED", 100)
+        yield
+
+
+def whole_number_model(split, seed=0, spread=2):
+    """A DistMult whose scores are exact, and often tied."""
+    random, words = np.random.default_rng(seed), len(split.vocabulary.words)
+    vectors = random.integers(-spread, spread + 1, (words + 6, 4)).astype(np.float32)
+    return Model("distmult", {}, split.vocabulary, vectors[:words], vectors[words:], np.arange(words) < words - 1)
+
+
+def scorer(model):
+    def score(side, h, r, t):
+        slot = r if side == "tail" or r == 2 else r + 3
+        value = (model.word_vectors[h] * model.relation_vectors[slot] * model.word_vectors[t]).sum()
+        return value if model.seen[t if side == "tail" else h] else -np.inf
+
+    return score
+
+
+@given(st.integers(0, 10_000))
+def test_ranks_are_those_of_a_brute_force_sort(seed):
+    split = random_split(seed)
+    model = whole_number_model(split, seed)
+    assert filtered_ranks(model, split).tolist() == brute_force_ranks(split, scorer(model))
+
+
+def test_a_constant_model_scores_at_chance():
+    split = random_split(words=1000)
+    model = whole_number_model(split)
+    model.word_vectors[:] = 0.1
+    assert filtered_ranks(model, split) == pytest.approx(500, abs=3)
+
+
+@pytest.mark.parametrize("poison", [np.nan, np.inf, 1e30])
+@pytest.mark.parametrize("table", ["word_vectors", "relation_vectors"])
+def test_a_score_that_is_not_finite_is_an_error(poison, table):
+    split = random_split()
+    model = whole_number_model(split)
+    getattr(model, table)[1] = poison
+    with pytest.raises(FloatingPointError):
+        filtered_ranks(model, split)
+
+
+@pytest.mark.parametrize("count", [1, 7, 5000])
+def test_predictions_are_the_best_unlinked_pairs(count):
+    split = random_split()
+    model = whole_number_model(split, spread=100)
+    score, known = scorer(model), [*split.train.tolist(), *split.test.tolist()]
+    linked = {frozenset([h, t]) for h, _, t in known}
+    triples, scores = best_new_triples(model, split, count)
+    for relation in range(3):
+        heads = set(split.train[split.train[:, 1] == relation][:, [0, 2] if relation == 2 else [0]].ravel().tolist())
+        new = {
+            (*(sorted([h, t]) if relation == 2 else [h, t]),): score("tail", h, relation, t)
+            for h, t in product(heads, range(29))
+            if h != t and frozenset([h, t]) not in linked
+        }
+        own = triples[:, 1] == relation
+        assert scores[own].tolist() == sorted(new.values(), reverse=True)[:count]
+        assert [new[h, t] for h, _, t in triples[own].tolist()] == scores[own].tolist()

@@ -1,0 +1,98 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+
+from bengali_kg.build import graph, models, results
+from bengali_kg.build.context import Build
+from bengali_kg.embedding.graph import Split, Vocabulary
+from bengali_kg.recipes import MODELS
+from bengali_kg.warehouse.catalogue import refresh_catalogue
+
+QUICK = {
+    "epochs": 1,
+    "dim": 8,
+    "negatives": 16,
+    "batch_size": 2048,
+    "test_size": 200,
+    "predictions": 3,
+    "device": "cpu",
+}
+COMMAND = [sys.executable, "-m", "bengali_kg"]
+
+
+def bengali_kg(*arguments, cwd=None, **environment):
+    inherited = {name: value for name, value in os.environ.items() if name != "BENGALI_KG_WAREHOUSE"}
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=inherited | environment, capture_output=True, encoding="utf-8")
+
+
+class Recorder:
+    def __init__(self):
+        self.warnings = []
+
+    def progress(self, task, done):
+        pass
+
+    def warn(self, message):
+        self.warnings.append(message)
+
+
+def new_build(root, reporter=None, **settings):
+    return Build(root, settings, reporter or Recorder())
+
+
+def build_all(root, reporter=None, **settings):
+    """Every step in order, without Dagster."""
+    build = new_build(root, reporter, **settings)
+    for step in (graph.wordnet, graph.triples, graph.folds, lambda build: models.models(build, MODELS)):
+        step(build)
+    for step in (models.ranks, results.metrics, results.evaluation_summary, models.predicted_triples):
+        step(build)
+    refresh_catalogue(build.store, build.reporter.warn)
+    return build
+
+
+def computed(build):
+    """How many artifacts of each name the build had to compute."""
+    return Counter(artifact.name for artifact in build.store.current().artifacts if artifact.key in build.computed)
+
+
+def write_release(folder, synsets, language="bengali", **relations):
+    """A release of the given lines. `hypernymy_noun=...` is the file hypernymy.noun."""
+    files = {f"synset_relations/{'.'.join(name.rsplit('_', 1))}": text for name, text in relations.items()}
+    for name, text in {f"synsets/all.{language}": synsets, **files}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    return folder
+
+
+def rows(table):
+    return [tuple(row.values()) for row in table.to_pylist()]
+
+
+def random_split(seed=0, words=30, triples=200):
+    """A graph whose `below` mostly inverts `above`, whose `same` is symmetric, and whose last word is in no triple."""
+    random = np.random.default_rng(seed)
+    drawn = random.integers([words - 1, 3, words - 1], size=(triples, 3))
+    above = drawn[drawn[:, 1] == 0]
+    drawn = np.concatenate([drawn[drawn[:, 1] != 1], above[:, ::-1] + [0, 1, 0]])
+    drawn = random.permutation(np.unique(drawn, axis=0))
+    vocabulary = Vocabulary([f"w{i}" for i in range(words)], ["above", "below", "same"], ["same"])
+    return Split(vocabulary, drawn[len(drawn) // 5 :], drawn[: len(drawn) // 5])
+
+
+def brute_force_ranks(split, score):
+    """Ranks by sorting, given `score(side, head, relation, tail)`: those of all tails, then of all heads."""
+    known = {tuple(triple) for triple in [*split.train.tolist(), *split.test.tolist()]}
+    known |= {(t, r, h) for h, r, t in known if split.vocabulary.relations[r] in split.vocabulary.symmetric}
+    ranks = []
+    for side in ("tail", "head"):
+        for h, r, t in split.test.tolist():
+            rivals = [(h, r, w) if side == "tail" else (w, r, t) for w in range(len(split.vocabulary.words))]
+            target = score(side, h, r, t)
+            ordered = sorted([target, *(score(side, *rival) for rival in rivals if rival not in known)], reverse=True)
+            ranks.append(np.mean([place for place, value in enumerate(ordered, 1) if value == target]))
+    return ranks

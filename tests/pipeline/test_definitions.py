@@ -1,0 +1,83 @@
+import dagster as dg
+import pyarrow as pa
+import pytest
+
+from bengali_kg import UserError, Warehouse
+from bengali_kg.evaluation.folds import hold_out
+from bengali_kg.pipeline.definitions import JOB, defs
+from bengali_kg.pipeline.instance import CHECKOUT, PACKAGED, alive, dagster_home, open_instance
+from bengali_kg.pipeline.launch import materialise
+from bengali_kg.pipeline.metadata import _markdown_table
+from bengali_kg.recipes import MODELS
+from bengali_kg.warehouse.tables import TABLES
+from tests.helpers import QUICK, Recorder
+
+
+def latest(instance, name):
+    return instance.get_latest_materialization_event(dg.AssetKey(name)).asset_materialization
+
+
+def test_every_asset_is_described_and_needs_no_config():
+    dg.Definitions.validate_loadable(defs)
+    specs = defs.resolve_all_asset_specs()
+    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS}
+    assert all(spec.description and spec.group_name != "default" for spec in specs)
+    assert dg.validate_run_config(defs.resolve_job_def(JOB.name), {})
+
+
+def test_launchpad_config_is_typed():
+    with pytest.raises(dg.DagsterInvalidConfigError):
+        dg.validate_run_config(defs.resolve_job_def(JOB.name), {"resources": {"settings": {"config": {"dim": "a"}}}})
+
+
+def test_the_checkouts_instance_is_the_packaged_one():
+    assert dagster_home(CHECKOUT / "warehouse") == CHECKOUT / "dagster_home"
+    assert (CHECKOUT / "dagster_home/dagster.yaml").read_bytes() == PACKAGED.read_bytes()
+
+
+def test_a_command_line_run_is_in_the_history_with_its_metadata(default_run):
+    with open_instance(default_run[0]) as instance:
+        assert instance.get_runs()[-1].is_success
+        assert not instance.telemetry_enabled
+        triples = latest(instance, "triples").metadata
+        assert triples["dagster/row_count"].value == len(Warehouse(default_run[0]).sql("FROM triples"))
+        assert triples["preview"].value.startswith("| head | relation | tail |")
+        assert "model-written" in triples["data"].value
+        assert "image/png" in latest(instance, "hole").metadata["loss curves"].value
+        assert "| complex | tuned |" in latest(instance, "evaluation_summary").metadata["results"].value
+
+
+def test_a_data_version_changes_with_the_content_alone(built):
+    versions = []
+    for change in ({}, {"split_seed": 1}):
+        materialise(Warehouse(built), ["folds"], QUICK | change, Recorder())
+        with open_instance(built) as instance:
+            versions.append([latest(instance, name).tags["dagster/data_version"] for name in ("triples", "folds")])
+    assert [before == after for before, after in zip(*versions, strict=True)] == [True, False]
+
+
+def test_a_failed_check_is_recorded_and_blocks_what_follows(tmp_path, monkeypatch):
+    def overlapping(triples, size, seed):
+        tables = hold_out(triples, size, seed)
+        leaked = tables["folds"][:1].drop_columns("fold")
+        return tables | {"validation": pa.concat_tables([tables["validation"], leaked])}
+
+    monkeypatch.setattr("bengali_kg.build.graph.hold_out", overlapping)
+    with pytest.raises(UserError, match="folds_disjoint"):
+        materialise(Warehouse(tmp_path), [], QUICK, Recorder())
+    assert Warehouse(tmp_path).sql("FROM folds").empty
+    assert Warehouse(tmp_path).sql("FROM runs").empty
+    with open_instance(tmp_path) as instance:
+        check = dg.AssetCheckKey(dg.AssetKey("folds"), "folds_disjoint")
+        assert not instance.get_latest_asset_check_evaluation_record(check).evaluation.passed
+
+
+def test_only_a_run_without_a_process_is_marked_failed(tmp_path):
+    with open_instance(tmp_path) as instance:
+        dead, living = (instance.add_run(dg.DagsterRun("build", status=dg.DagsterRunStatus.STARTED)) for _ in range(2))
+        with alive(instance, living.run_id), open_instance(tmp_path):
+            assert [instance.get_run_by_id(run.run_id).is_failure for run in (dead, living)] == [True, False]
+
+
+def test_a_wordnets_text_stays_text_in_previews():
+    assert _markdown_table(["a"], [["![x](y) | <b>\n"]]).endswith(r"| \!\[x\](y) \| \<b\> |")

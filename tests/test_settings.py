@@ -1,0 +1,49 @@
+import pytest
+
+from bengali_kg.errors import UserError
+from bengali_kg.recipes import RECIPES
+from bengali_kg.settings import load_settings, parse_assignments
+
+
+def settings(folder, file="", *assignments):
+    (folder / "settings.toml").write_bytes(file.encode())
+    return load_settings(folder, parse_assignments(assignments))
+
+
+def test_a_changed_recipe_has_a_name_of_its_own(tmp_path):
+    changed = settings(tmp_path, "", "complex.epochs=2", "complex.dim = 8", "hole.seed=0")
+    assert changed.recipe_for("complex")[0] == "tuned+dim=8,epochs=2"
+    assert changed.recipe_for("hole") == ("tuned", RECIPES["tuned"]["hole"])
+
+
+def test_a_run_outranks_the_file_and_a_model_outranks_the_rest(tmp_path):
+    file = "\ufeffdim = 4\r\n[hole]\r\nepochs = 50\r\ndim = 6\r\n"
+    chosen = settings(tmp_path, file, "epochs=2", "complex.epochs=3")
+    recipes = [chosen.recipe_for(model)[1] for model in ("distmult", "complex", "hole")]
+    assert [(recipe.dim, recipe.epochs) for recipe in recipes] == [(4, 2), (4, 3), (6, 2)]
+
+
+def test_a_named_recipe(tmp_path):
+    file = "[recipes.wide]\ndim = 256\n[recipes.wide.hole]\nepochs = 2"
+    name, recipe = settings(tmp_path, file, "recipe=wide", "seed=1").recipe_for("hole")
+    assert (name, recipe.dim, recipe.epochs) == ("wide+seed=1", 256, 2)
+
+
+@pytest.mark.parametrize(
+    ("file", "assignment", "message"),
+    [
+        ("", "epochs", "KEY=VALUE"),
+        ("", "epochs=0", "epochs = '0'.*greater"),
+        ("", "dim=7", "multiple of 2"),
+        ("", "learning_rate=inf", "finite"),
+        ("", "hole.epoch=1", "no 'hole.epoch'; there are:.*epochs"),
+        ("", "recipe=best", "no recipe 'best'.*tuned"),
+        ("", "recipes.mine.dim=2", "only in the warehouse's settings.toml"),
+        ("epochs = ", "seed=1", "not valid TOML"),
+        ("hole = 3", "seed=1", "settings.toml: hole"),
+        ("[recipes.tuned]\ndim = 2", "seed=1", "built-in name"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, file, assignment, message):
+    with pytest.raises(UserError, match=message):
+        settings(tmp_path, file, assignment)

@@ -1,0 +1,76 @@
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import duckdb
+import pytest
+
+from bengali_kg import Warehouse
+from bengali_kg.warehouse.tables import TABLES
+from tests.helpers import QUICK, build_all
+
+CLIENT = """
+import sys, duckdb
+with duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True") as connection:
+    for statement in sys.stdin:
+        print(connection.execute(statement).fetchall(), flush=True)
+"""
+SMALLER = QUICK | {"test_size": 100}
+
+
+@contextmanager
+def client(path, read_only=False):
+    """Another program that holds the file open, and runs the statements that it is given."""
+    command = [sys.executable, "-c", CLIENT, path, str(read_only)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd="/") as process:
+
+        def ask(statement):
+            print(statement, file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        yield ask
+
+
+def count(path, table):
+    with duckdb.connect(path) as connection:
+        return connection.sql(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def test_every_view_has_its_declared_columns_under_an_awkward_path(built):
+    moved = built.rename(built.with_name("it's [বাংলা] fold=9 *"))
+    assert not build_all(moved, **QUICK).computed
+    with duckdb.connect(moved / "warehouse.duckdb") as connection:
+        for name, table in TABLES.items():
+            view = connection.table(name).to_arrow_table()
+            assert view.column_names == table.schema.names
+            assert len(view) or name == "rejected_rows"
+        assert connection.sql("SELECT max(fold) FROM runs").fetchone() == (3,)
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+def test_an_open_client_blocks_nothing_and_keeps_its_results(built, read_only):
+    with client(built / "warehouse.duckdb", read_only) as ask:
+        assert ask("SELECT count(*) FROM folds") == "[(600,)]"
+        build_all(built, **SMALLER)
+        assert len(Warehouse(built).sql("FROM folds")) == count(built / "warehouse.duckdb", "folds") == 300
+        assert ask("SELECT count(*) FROM folds") == "[(600,)]"
+
+
+@pytest.mark.parametrize("when", ["before closing", "before the rebuild", "after the rebuild"])
+def test_a_users_own_table_is_never_lost(built, when):
+    create = "CREATE TABLE mine AS FROM range(5)"
+    if when == "before closing":
+        with client(built / "warehouse.duckdb") as ask:
+            ask(create)
+    with client(built / "warehouse.duckdb") as ask:
+        ask(create if when == "before the rebuild" else "SELECT 1")
+        [warning] = build_all(built, **SMALLER).reporter.warnings
+        ask(create if when == "after the rebuild" else "SELECT 1")
+    assert "warehouse_kept_1.duckdb" in warning
+    assert count(built / "warehouse_kept_1.duckdb", "mine") == 5
+    assert count(built / "warehouse.duckdb", "folds") == 300
+
+
+def test_a_file_that_was_only_read_is_just_replaced(built):
+    count(built / "warehouse.duckdb", "folds")
+    assert not build_all(built, **SMALLER).reporter.warnings
