@@ -5,12 +5,12 @@ from bengali_kg.embedding.recipe import Recipe
 MODELS = ("distmult", "complex", "hole")
 
 _TUNED = Recipe(
-    dim=128,
-    epochs=8,
-    batch_size=256,
+    dim=96,
+    epochs=11,
+    batch_size=512,
     answers=4,
-    negatives=384,
-    self_negative=0.05,
+    negatives=512,
+    self_negative=0.1,
     learning_rate=0.25,
     relation_learning_rate=0.5,
     regularisation=0.08,

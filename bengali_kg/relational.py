@@ -11,7 +11,8 @@ def query(sql: str, parameters: Mapping[str, object] | None = None, /, **tables:
     with duckdb.connect() as connection:
         connection.execute("SET enable_progress_bar = false")
         for name, table in tables.items():
-            connection.register(name, table)
+            # DuckDB gives each batch to one thread.
+            connection.register(name, pa.Table.from_batches(table.to_batches(50_000), table.schema))
         return connection.sql(sql, params=parameters).to_arrow_table()
 
 

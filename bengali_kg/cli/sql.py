@@ -3,8 +3,6 @@
 import csv
 import shutil
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 import duckdb
 
@@ -39,19 +37,14 @@ def _print_table(result: duckdb.DuckDBPyRelation) -> None:
 
 def _print_csv(result: duckdb.DuckDBPyRelation) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    rows = _rows(result.query("result", "SELECT COLUMNS(*)::VARCHAR FROM result"))
+    rows = result.project("COLUMNS(*)::VARCHAR").iter_rows()
     writer.writerow(result.columns)
     writer.writerows(rows)
 
 
 def _print_json(result: duckdb.DuckDBPyRelation) -> None:
     opening = "["
-    for (text,) in _rows(result.query("__row", "SELECT to_json(__row) FROM __row")):
+    for (text,) in result.set_alias("__row").project("to_json(__row)").iter_rows():
         sys.stdout.write(opening + text)
         opening = ",\n"
     print("[]" if opening == "[" else "]")
-
-
-def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    while batch := result.fetchmany(10_000):
-        yield from batch

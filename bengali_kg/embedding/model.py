@@ -55,14 +55,12 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path | str) -> "Model":
-        return cls(
-            vocabulary=Vocabulary(**json.loads(Path(folder, "vocabulary.json").read_bytes())),
-            **json.loads(Path(folder, "settings.json").read_bytes()),
-            **load_file(Path(folder, "model.safetensors")),
-        )
+        vocabulary = Vocabulary(**json.loads(Path(folder, "vocabulary.json").read_bytes()))
+        parts = json.loads(Path(folder, "settings.json").read_bytes()) | load_file(Path(folder, "model.safetensors"))
+        return cls(vocabulary=vocabulary, **parts)
 
     def _scores(self, word: str, slot: int) -> Tensor:
-        [query] = self.query_vectors(np.array([self._word_id(word) * self.vocabulary.slots + slot]))
+        query = self.query_vectors(np.array([self._word_id(word) * self.vocabulary.slots + slot]))[0]
         return (torch.from_numpy(self.word_vectors) @ query).masked_fill(torch.from_numpy(~self.seen), -torch.inf)
 
     def _best(self, scores: Tensor, k: int) -> list[tuple[str, float]]:

@@ -30,8 +30,7 @@ def _hole(head: Tensor, relation: Tensor) -> Tensor:
 
     That is Σₖ rₖ Σᵢ hᵢ tᵢ₊ₖ, or t · (h convolved with r), and a convolution is a product of Fourier transforms.
     """
-    query: Tensor = torch.fft.irfft(torch.fft.rfft(head) * torch.fft.rfft(relation), n=head.shape[-1])
-    return query
+    return torch.fft.irfft(torch.fft.rfft(head) * torch.fft.rfft(relation), n=head.shape[-1])
 
 
 def _as_complex(rows: Tensor) -> Tensor:

@@ -35,12 +35,12 @@ def hold_out(triples: pa.Table, size: int, seed: int) -> dict[str, pa.Table]:
             f"The graph is too small to evaluate on: it has {len(triples)} triples, and {len(spare)} of them can be "
             f"held out without losing a word or a relation. It needs at least 10 and {BUCKETS}."
         )
+    order = [(column, "ascending") for column in spare.column_names]
     *tests, validation = (
-        query(
-            "SELECT $protocol AS protocol, $fold AS fold, * FROM part ORDER BY ALL",
-            {"protocol": PROTOCOL, "fold": bucket + 1},
-            part=spare.slice(bucket * size, size),
-        )
+        spare.slice(bucket * size, size)
+        .sort_by(order)
+        .add_column(0, "fold", pa.repeat(bucket + 1, size))
+        .add_column(0, "protocol", pa.repeat(PROTOCOL, size))
         for bucket in range(BUCKETS)
     )
     return {"folds": pa.concat_tables(tests), "validation": validation.drop_columns("fold")}

@@ -1,8 +1,7 @@
 """From ranks to the figures that are reported."""
 
-from statistics import mean, stdev
+from statistics import fmean, mean, stdev
 
-import numpy as np
 import pyarrow as pa
 
 from bengali_kg.relational import query
@@ -24,8 +23,8 @@ def relation_metrics(ranks: pa.Table) -> pa.Table:
 
 def fold_metrics(metrics: pa.Table) -> dict[str, float]:
     """One fold's metrics over all of its queries, given those of each relation."""
-    weights = metrics["queries"].to_numpy()
-    return {name: float(np.average(metrics[name].to_numpy(), weights=weights)) for name in METRICS}
+    weights = metrics["queries"].to_pylist()
+    return {name: fmean(metrics[name].to_pylist(), weights) for name in METRICS}
 
 
 def summarise(folds: list[pa.Table]) -> dict[str, float]:

@@ -2,16 +2,24 @@
 
 import dagster as dg
 
+from bengali_kg.build.context import Reporter
 from bengali_kg.pipeline.assets import ASSETS
 from bengali_kg.pipeline.resources import build_resource
 from bengali_kg.warehouse.api import Warehouse
 
 JOB = dg.define_asset_job("build", description="Materialise every asset, computing only what has changed.")
 
-defs = dg.Definitions(
-    assets=ASSETS,
-    jobs=[JOB],
-    resources={"settings": build_resource(Warehouse())},
-    # A process for each step would cost 2 s each time. Steps spread their own tasks over the cores.
-    executor=dg.in_process_executor,
-)
+
+def definitions(warehouse: Warehouse, reporter: Reporter | None = None) -> dg.Definitions:
+    return dg.Definitions(
+        assets=ASSETS,
+        jobs=[JOB],
+        resources={"settings": build_resource(warehouse, reporter)},
+        # A process for each step would cost 2 s each time. Steps spread their own tasks over the cores.
+        executor=dg.in_process_executor,
+    )
+
+
+@dg.definitions
+def defs() -> dg.Definitions:
+    return definitions(Warehouse())

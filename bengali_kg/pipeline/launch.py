@@ -11,9 +11,8 @@ import dagster as dg
 from bengali_kg.build.context import Reporter
 from bengali_kg.errors import UserError
 from bengali_kg.pipeline.assets import ASSETS
-from bengali_kg.pipeline.definitions import JOB, defs
+from bengali_kg.pipeline.definitions import JOB, definitions
 from bengali_kg.pipeline.instance import open_instance
-from bengali_kg.pipeline.resources import build_resource
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
 
 LOOPBACK = "127.0.0.1"
@@ -24,14 +23,13 @@ def materialise(warehouse: Warehouse, select: Sequence[str], config: Mapping[str
     selection = _with_inputs(select) if select else None
     with open_instance(warehouse.path) as instance:
         try:
-            defs.resolve_job_def(JOB.name).execute_in_process(
+            definitions(warehouse, reporter).resolve_job_def(JOB.name).execute_in_process(
                 run_config={
                     "resources": {"settings": {"config": config}},
                     "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
                 },
                 instance=instance,
                 asset_selection=selection,
-                resources={"settings": build_resource(warehouse, reporter)},
                 tags={"started_from": "command line"},
             )
         except dg.Failure as failure:

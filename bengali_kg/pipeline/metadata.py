@@ -1,7 +1,6 @@
 """What the UI shows of an asset."""
 
 import base64
-import io
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,9 +8,12 @@ from typing import Any
 import dagster as dg
 
 from bengali_kg.build.context import Build
+from bengali_kg.charts import draw_losses
 from bengali_kg.summary import HEADER, summarise_results
-from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.artifacts import Artifact, Plan
+from bengali_kg.warehouse.code import code_version
 from bengali_kg.warehouse.parquet import first_rows
+from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES, Table, describe
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
@@ -34,7 +36,7 @@ def asset_metadata(build: Build, artifacts: list[Artifact]) -> dict[str, Any]:
         "from cache": len(artifacts) - computed,
     }
     if artifacts[0].name == "model":
-        return metadata | _training(artifacts)
+        return metadata | _training(build.store, artifacts)
     metadata["dagster/row_count"] = sum(artifact.facts["rows"] for artifact in artifacts)
     if artifacts[0].name != "evaluation_summary":
         return metadata | {"preview": _preview(build, artifacts)}
@@ -49,7 +51,7 @@ def _preview(build: Build, artifacts: list[Artifact]) -> dg.MetadataValue[str]:
     return dg.MetadataValue.md(_markdown_table(TABLES[artifacts[0].name].schema.names, rows))
 
 
-def _training(folds: list[Artifact]) -> dict[str, Any]:
+def _training(store: Store, folds: list[Artifact]) -> dict[str, Any]:
     labels, facts = folds[0].labels, folds[0].facts
     return {
         "recipe": labels["recipe"],
@@ -57,23 +59,16 @@ def _training(folds: list[Artifact]) -> dict[str, Any]:
         "device": facts["device"],
         "settings": dg.MetadataValue.json(facts["settings"]),
         "train seconds": round(sum(fold.facts["train_seconds"] for fold in folds), 1),
-        "loss curves": dg.MetadataValue.md(f"![Loss by epoch](data:image/png;base64,{_loss_curves(folds)})"),
+        "loss curves": dg.MetadataValue.md(f"![Loss by epoch](data:image/png;base64,{_loss_curves(store, folds)})"),
     }
 
 
-def _loss_curves(folds: list[Artifact]) -> str:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(5.5, 3))
-    axes = figure.add_axes((0.13, 0.16, 0.84, 0.8), xlabel="epoch", ylabel="mean loss")
-    for fold in folds:
-        losses = fold.facts["losses"]
-        axes.plot(range(1, len(losses) + 1), losses, marker=".", label=f"fold {fold.labels['fold']}")
-    axes.locator_params(axis="x", integer=True)
-    axes.set_ylim(bottom=0)
-    axes.legend(loc="upper right", frameon=False)
-    figure.savefig(png := io.BytesIO(), format="png")
-    return base64.b64encode(png.getvalue()).decode()
+def _loss_curves(store: Store, folds: list[Artifact]) -> str:
+    """The chart in base64. It is cached, since drawing it would be most of a run that has nothing else to do."""
+    losses = {f"fold {fold.labels['fold']}": fold.facts["losses"] for fold in folds}
+    plan = Plan("loss_curves", code_version(draw_losses.__module__), settings=losses)
+    chart = store.find(plan) or store.add(plan, lambda folder: draw_losses(losses, folder / "chart.png"))
+    return base64.b64encode((store.folder(chart) / "chart.png").read_bytes()).decode()
 
 
 def _markdown_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:

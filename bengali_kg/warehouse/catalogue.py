@@ -13,6 +13,8 @@ from bengali_kg.warehouse.artifacts import digest_of
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import view_script
 
+OLDEST_CLIENT = "v1.0.0"
+
 
 def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
     """Bring the file up to date, without waiting for a client that has it open or losing what one put in it."""
@@ -24,7 +26,7 @@ def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
             return
         try:
             with replacing(path) as draft:
-                with duckdb.connect(draft) as connection:
+                with duckdb.connect(draft, config={"storage_compatibility_version": OLDEST_CLIENT}) as connection:
                     connection.execute(f"BEGIN; {script}; COMMIT")
                 checksum = _checksum(draft)
                 if reason := _reason_to_keep(path, generated.get("checksum")):

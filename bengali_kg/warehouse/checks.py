@@ -60,11 +60,11 @@ CHECKS = [
         "Every word and relation of a held-out set must occur in the triples outside it.",
         f"""
         WITH uses AS (
-            SELECT bucket, unnest(['word ' || head, 'relation ' || relation, 'word ' || tail]) AS item
+            SELECT bucket, unnest(['word', 'relation', 'word']) AS kind, unnest([head, relation, tail]) AS item
             FROM (FROM {_HELD_OUT} UNION ALL SELECT 'all', head, relation, tail FROM triples)
-        ), counts AS (SELECT bucket, item, count(*) AS n FROM uses GROUP BY ALL)
-        SELECT held.bucket, held.item
-        FROM counts held LEFT JOIN counts whole ON whole.item = held.item AND whole.bucket = 'all'
+        ), counts AS (SELECT bucket, kind, item, count(*) AS n FROM uses GROUP BY ALL)
+        SELECT held.bucket, kind, item
+        FROM counts held LEFT JOIN (FROM counts WHERE bucket = 'all') whole USING (kind, item)
         WHERE held.bucket != 'all' AND held.n >= coalesce(whole.n, 0)
         """,
     ),

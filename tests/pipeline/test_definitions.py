@@ -4,13 +4,16 @@ import pytest
 
 from bengali_kg import UserError, Warehouse
 from bengali_kg.evaluation.folds import hold_out
-from bengali_kg.pipeline.definitions import JOB, defs
+from bengali_kg.pipeline.definitions import JOB
+from bengali_kg.pipeline.definitions import defs as load_definitions
 from bengali_kg.pipeline.instance import CHECKOUT, PACKAGED, alive, dagster_home, open_instance
 from bengali_kg.pipeline.launch import materialise
 from bengali_kg.pipeline.metadata import _markdown_table
 from bengali_kg.recipes import MODELS
 from bengali_kg.warehouse.tables import TABLES
 from tests.helpers import QUICK, Recorder
+
+defs = load_definitions()
 
 
 def latest(instance, name):

@@ -33,7 +33,7 @@ def client(path, read_only=False):
 
 def count(path, table):
     with duckdb.connect(path) as connection:
-        return connection.sql(f"SELECT count(*) FROM {table}").fetchone()[0]
+        return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
 def test_every_view_has_its_declared_columns_under_an_awkward_path(built):
@@ -44,7 +44,7 @@ def test_every_view_has_its_declared_columns_under_an_awkward_path(built):
             view = connection.table(name).to_arrow_table()
             assert view.column_names == table.schema.names
             assert len(view) or name == "rejected_rows"
-        assert connection.sql("SELECT max(fold) FROM runs").fetchone() == (3,)
+        assert connection.execute("SELECT max(fold) FROM runs").fetchone() == (3,)
 
 
 @pytest.mark.parametrize("read_only", [True, False])
