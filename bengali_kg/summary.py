@@ -23,7 +23,7 @@ class Summary(NamedTuple):
 def describe_data(current: Current) -> str:
     source = current.one("source").facts
     tables = [table for name in ("synsets", "edges", "triples", "rejected_rows") for table in current.all(name)]
-    counts = ", ".join(f"{table.facts['rows']:,} {table.name}" for table in tables)
+    counts = ", ".join(f"{table.facts['rows']:,} {table.name.replace('_', ' ')}" for table in tables)
     return f"{source['language'].title()} from {source['origin']}: {counts}."
 
 

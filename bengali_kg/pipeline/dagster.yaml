@@ -7,11 +7,6 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 
-# A run from the UI takes every core, so a second one waits its turn.
-concurrency:
-  runs:
-    max_concurrent_runs: 1
-
 # Don't ask for votes or invite to a chat on the first visit.
 nux:
   enabled: false

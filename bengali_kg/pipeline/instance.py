@@ -34,15 +34,17 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
 @contextmanager
 def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     """Hold a lock that shows the run to be alive. The system frees it however the process ends."""
-    with FileLock(_pulse(instance, run_id)):
+    with FileLock(pulse := _pulse(instance, run_id)):
         yield
+    pulse.unlink(missing_ok=True)
 
 
 def _fail_dead_runs(instance: dg.DagsterInstance) -> None:
-    """A killed run stays STARTED, and would hold up the queue for good."""
+    """A killed run stays STARTED, and would keep its place in Dagster's queue for good."""
     for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])):
-        with suppress(Timeout), FileLock(_pulse(instance, run.run_id), blocking=False):
-            instance.report_run_failed(run, "The run's process ended before the run did.")
+        if (pulse := _pulse(instance, run.run_id)).exists():
+            with suppress(Timeout), FileLock(pulse, blocking=False):
+                instance.report_run_failed(run, "The run's process ended before the run did.")
 
 
 def _pulse(instance: dg.DagsterInstance, run_id: str) -> Path:

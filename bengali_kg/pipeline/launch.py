@@ -1,6 +1,7 @@
 """Starting Dagster from the command line: a run in this process, or the UI in the place of this process."""
 
 import os
+import signal
 import socket
 import sys
 from collections.abc import Mapping, Sequence
@@ -48,10 +49,15 @@ def serve(warehouse: Warehouse, port: int) -> NoReturn:
         ) from error
     with open_instance(warehouse.path) as instance:
         home = instance.root_directory
-    print(f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}. Stop it with Ctrl-C.", flush=True)
+    print(
+        f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}/asset-groups. Stop it with Ctrl-C.",
+        flush=True,
+    )
     # Dagster would let a .env file in the working folder redirect DAGSTER_HOME.
     os.chdir(home)
     options = ["-m", "bengali_kg.pipeline.definitions", "-h", LOOPBACK, "-p", str(port), "--log-level", "warning"]
+    # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(
         sys.executable,
         [sys.executable, "-c", "from dagster_dg_cli.cli import main; main()", "dev", *options],

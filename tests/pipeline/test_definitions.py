@@ -1,3 +1,6 @@
+import subprocess
+import time
+
 import dagster as dg
 import pyarrow as pa
 import pytest
@@ -6,12 +9,12 @@ from bengali_kg import UserError, Warehouse
 from bengali_kg.evaluation.folds import hold_out
 from bengali_kg.pipeline.definitions import JOB
 from bengali_kg.pipeline.definitions import defs as load_definitions
-from bengali_kg.pipeline.instance import CHECKOUT, PACKAGED, alive, dagster_home, open_instance
+from bengali_kg.pipeline.instance import CHECKOUT, PACKAGED, dagster_home, open_instance
 from bengali_kg.pipeline.launch import materialise
 from bengali_kg.pipeline.metadata import _markdown_table
 from bengali_kg.recipes import MODELS
 from bengali_kg.warehouse.tables import TABLES
-from tests.helpers import QUICK, Recorder
+from tests.helpers import COMMAND, QUICK, Recorder
 
 defs = load_definitions()
 
@@ -75,11 +78,18 @@ def test_a_failed_check_is_recorded_and_blocks_what_follows(tmp_path, monkeypatc
         assert not instance.get_latest_asset_check_evaluation_record(check).evaluation.passed
 
 
-def test_only_a_run_without_a_process_is_marked_failed(tmp_path):
-    with open_instance(tmp_path) as instance:
-        dead, living = (instance.add_run(dg.DagsterRun("build", status=dg.DagsterRunStatus.STARTED)) for _ in range(2))
-        with alive(instance, living.run_id), open_instance(tmp_path):
-            assert [instance.get_run_by_id(run.run_id).is_failure for run in (dead, living)] == [True, False]
+def test_a_killed_run_is_marked_failed_and_a_living_one_is_not(built):
+    command = [*COMMAND, "run", "--warehouse", built, "--set", "epochs=100000"]
+    with subprocess.Popen(command) as process, open_instance(built) as instance:
+        try:
+            while process.poll() is None and not instance.get_latest_materialization_event(dg.AssetKey("folds")):
+                time.sleep(0.2)
+            with open_instance(built):
+                assert not instance.get_runs()[0].is_finished
+        finally:
+            process.kill()
+    with open_instance(built) as instance:
+        assert instance.get_runs()[0].is_failure
 
 
 def test_a_wordnets_text_stays_text_in_previews():
