@@ -1,10 +1,14 @@
-"""Writing a file so that readers, and a crash, see all of it or none of it."""
+"""Paths, and writing a file so that readers, and a crash, see all of it or none of it."""
 
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def absolute(path: str | os.PathLike[str], base: Path = Path()) -> Path:
+    return (base / os.path.expanduser(path)).resolve()  # noqa: PTH111 (pathlib raises on a name such as ~draft)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """The built-in recipes. `tuned` was chosen on the validation set of the Bengali data, with `benchmarks.validate`."""
 
+from dataclasses import replace
+
 from bengali_kg.embedding.recipe import Recipe
 
 MODELS = ("distmult", "complex", "hole")
@@ -20,4 +22,5 @@ _TUNED = Recipe(
     seed=0,
 )
 
+RANKER_EMBEDDING = replace(_TUNED, epochs=6)
 RECIPES = {"tuned": dict.fromkeys(MODELS, _TUNED)}

@@ -68,12 +68,17 @@ class Settings(ModelChanges):
             raise ValueError(f"{taken[0]!r} is a built-in name, or has one of + = , /")
         return recipes
 
+    def named(self, name: str, model: str) -> Recipe | None:
+        """The recipe that a name such as `wide+epochs=2` stands for, if it still stands for one."""
+        base, _, changes = name.partition("+")
+        own = self.recipes.get(base)
+        recipe = own.applied_to(RECIPES[own.base][model], model) if own else RECIPES.get(base, {}).get(model)
+        return recipe and replace(recipe, **parse_assignments(filter(None, changes.split(","))))
+
     def recipe_for(self, model: str) -> tuple[str, Recipe]:
         """The recipe and its name. Changes are part of the name, so that experiments never overwrite each other."""
-        if named := self.recipes.get(self.recipe):
-            base = named.applied_to(RECIPES[named.base][model], model)
-        else:
-            base = RECIPES[self.recipe][model]
+        base = self.named(self.recipe, model)
+        assert base
         recipe = self.applied_to(base, model)
         changes = [f"{key}={value}".lower() for key, value in vars(recipe).items() if value != vars(base)[key]]
         return "+".join(filter(None, [self.recipe, ",".join(sorted(changes))])), recipe

@@ -1,70 +1,134 @@
 """The results in words and cells, for the terminal and the UI alike."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+import duckdb
 
 from bengali_kg.evaluation import paper
 from bengali_kg.evaluation.baselines import BASELINES
-from bengali_kg.evaluation.folds import FOLDS
+from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.metrics import METRICS
 from bengali_kg.recipes import MODELS
 from bengali_kg.warehouse.artifacts import Current
-from bengali_kg.warehouse.parquet import read_table
 from bengali_kg.warehouse.store import Store
+from bengali_kg.warehouse.views import connect
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 HEADER = ["model", "recipe", "MRR", "Hits@1", "Hits@3", "Hits@10"]
+ORDER = [*BASELINES, *MODELS, "ranker"]
+ENOUGH = 50  # test edges in a fold, for a relation to get a row of its own
+
+Connection = duckdb.DuckDBPyConnection
 
 
-class Summary(NamedTuple):
+class Section(NamedTuple):
+    title: str
+    header: list[str]
     rows: list[list[str]]
     notes: list[str]
 
 
 def describe_data(current: Current) -> str:
-    source = current.one("source").facts
-    tables = [table for name in ("synsets", "edges", "triples", "rejected_rows") for table in current.all(name)]
-    counts = ", ".join(f"{table.facts['rows']:,} {table.name.replace('_', ' ')}" for table in tables)
-    return f"{source['language'].title()} from {source['origin']}: {counts}."
+    source, rejected = current.one("source").facts, current.one("rejected_rows").facts["rows"]
+    names = ("synsets", "edges", "triples", "findings", "suggestions")
+    counts = [f"{table.facts['rows']:,} {table.name}" for name in names for table in current.all(name)]
+    counts.append(f"{rejected:,} rejected lines" + (" (see the view rejected_rows)" if rejected else ""))
+    return f"{source['language'].title()} from {source['origin']}: {', '.join(counts)}."
 
 
-def summarise_results(store: Store, current: Current) -> Summary:
-    results = [row for part in current.all("evaluation_summary") for row in read_table(store, part).to_pylist()]
-    results.sort(key=lambda row: ([*BASELINES, *MODELS].index(row["model"]), row["recipe"]))
-    rows = [[row["model"], _recipe(row), *(_spread(row, name) for name in METRICS)] for row in results]
-    notes = _method(current, results) if results else []
+def summarise_results(store: Store) -> list[Section]:
+    current = store.current()
     data = current.one("source").facts["data"]
-    if data == "sample":
-        notes.append(SAMPLE_NOTICE)
-    if data == "bengali" and results:
-        for model, figures in paper.PUBLISHED.items():
-            rows.append([model, "published", *(f"{figures[name]:.3f}" for name in METRICS)])
-        notes.append(_difference_from_paper(store, current))
-    return Summary(rows, notes)
+    with connect(store) as connection:
+        sections = [*_paper(connection, current, data), *_leak_free(connection)]
+    return sections + ([Section("", [], [], [SAMPLE_NOTICE])] if data == "sample" else [])
 
 
-def _recipe(row: dict[str, Any]) -> str:
-    return "baseline" if row["model"] in BASELINES else str(row["recipe"])
-
-
-def _spread(row: dict[str, Any], metric: str) -> str:
-    return f"{row[metric]:.3f} ±{row[f'{metric}_std']:.3f}".replace("±0.", "±.")
-
-
-def _method(current: Current, results: list[dict[str, Any]]) -> list[str]:
-    size = current.one("folds").facts["rows"] // len(FOLDS)
+def _paper(connection: Connection, current: Current, data: str) -> Iterator[Section]:
+    if not (results := _results(connection, PROTOCOL)):
+        return
+    rows, folds = _rows(results), current.one("folds").facts
     engines = sorted({f"{row['engine']} on {row['device']}" for row in results if row["model"] in MODELS})
+    notes = [
+        f"Filtered ranks among all words: mean ± standard deviation over {len(FOLDS)} folds of "
+        f"{folds['rows'] // len(FOLDS):,} test triples (split_seed {folds['seed']}). Trained with {', '.join(engines)}.",
+        *_leakage(connection, PROTOCOL, "So this measures recall of what the wordnet already says."),
+    ]
+    if data == "bengali":
+        rows += [
+            [model, "published", *(f"{given[name]:.3f}" for name in METRICS)]
+            for model, given in paper.PUBLISHED.items()
+        ]
+        [counts] = connection.execute(
+            "SELECT (SELECT count(*) FROM synsets), count(*), count(DISTINCT relation) FROM edges"
+        ).fetchall()
+        notes.append(
+            f"Published: Bhattacharyya and Jana (2022), with other folds, on {paper.SYNSETS:,} synsets, {paper.EDGES:,} "
+            f"edges and {paper.RELATIONS} relations. This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}."
+        )
+    yield Section("paper: word triples held out", HEADER, rows, notes)
+
+
+def _leak_free(connection: Connection) -> Iterator[Section]:
+    if not (results := _results(connection, LEAK_FREE)):
+        return
+    notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE, "")]
+    yield Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
+
+    groups: dict[tuple[str, int], dict[tuple[str, str], float]] = {}
+    for name, edges, model, recipe, mrr in connection.execute(
+        """
+        SELECT name, round(avg(queries))::INT AS edges, model, recipe, avg(mrr) FROM (
+            SELECT relation AS name, 0 AS place, fold, model, recipe, queries, mrr FROM metrics WHERE protocol = $protocol
+            UNION ALL
+            SELECT if(words_linked, 'words linked', 'not linked'), 1, fold, model, recipe, count(*), avg(1 / rank)
+            FROM ranks WHERE protocol = $protocol GROUP BY ALL
+        ) GROUP BY name, place, model, recipe HAVING edges >= $enough OR place = 1 OR name = 'hypernymy'
+        ORDER BY place, edges DESC, name
+        """,
+        {"protocol": LEAK_FREE, "enough": ENOUGH},
+    ).fetchall():
+        groups.setdefault((name, edges), {})[model, recipe] = mrr
+    methods = [(row["model"], row["recipe"]) for row in results if row["model"] != "inverse_lookup"]
+    header = [model if recipe in ("none", "tuned") else f"{model} {recipe}" for model, recipe in methods]
+    rows = [
+        [name, f"{edges:,}", *(f"{mrr[method]:.3f}" for method in methods)] for (name, edges), mrr in groups.items()
+    ]
+    notes = ["The view metrics has every relation.", *_confidence(connection)]
+    yield Section("leak_free: MRR by relation", ["", "edges", *header], rows, notes)
+
+
+def _results(connection: Connection, protocol: str) -> list[dict[str, Any]]:
+    rows = connection.execute("FROM evaluation_summary WHERE protocol = ?", [protocol]).fetchall()
+    results = [dict(zip((column[0] for column in connection.description or []), row, strict=True)) for row in rows]
+    return sorted(results, key=lambda row: (ORDER.index(row["model"]), row["recipe"]))
+
+
+def _rows(results: list[dict[str, Any]]) -> list[list[str]]:
     return [
-        f"Filtered ranks among all words: mean ± standard deviation over {len(FOLDS)} folds of {size:,} test triples. "
-        f"Trained with {', '.join(engines) or 'nothing yet'}.",
-        "This is the paper's protocol, in which most test triples have their inverse in training. It measures recall "
-        "of what the wordnet already says, so compare the models with inverse_lookup.",
+        [
+            row["model"],
+            "baseline" if row["model"] in BASELINES else row["recipe"],
+            *(f"{row[name]:.3f} ±{row[f'{name}_std']:.3f}".replace("±0.", "±.") for name in METRICS),
+        ]
+        for row in results
     ]
 
 
-def _difference_from_paper(store: Store, current: Current) -> str:
-    edges = read_table(store, current.one("edges"))
-    return (
-        f"Published: Bhattacharyya and Jana (2022), with other folds, on {paper.SYNSETS:,} synsets, {paper.EDGES:,} "
-        f"edges and {paper.RELATIONS} relations. This data has {current.one('synsets').facts['rows']:,}, "
-        f"{len(edges):,} and {len(edges['relation'].unique())}."
-    )
+def _leakage(connection: Connection, protocol: str, moral: str) -> list[str]:
+    sql = "SELECT avg(synsets_linked), avg(words_linked) FROM leakage WHERE protocol = ? GROUP BY protocol"
+    return [
+        f"Training links the two synsets of {synsets:.0%} of the test rows, and the two words of {words:.0%}. {moral}".strip()
+        for synsets, words in connection.execute(sql, [protocol]).fetchall()
+    ]
+
+
+def _confidence(connection: Connection) -> list[str]:
+    sql = "SELECT avg(precision_at_200), avg(error) FROM calibration WHERE relation = 'hypernymy' AND heads = 'unlinked' GROUP BY relation"
+    return [
+        f"Of the ranker's most confident hypernyms for synsets without one (up to 200), {precision:.0%} recover a hidden link. "
+        f"Its confidence in such proposals is off by {error:.3f} on average."
+        for precision, error in connection.execute(sql).fetchall()
+    ]

@@ -20,6 +20,7 @@ from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
 
 Result = TypeVar("Result")
+_UNTITLED = ("recipe", "engine")
 
 
 class Reporter(Protocol):
@@ -37,6 +38,10 @@ class Build:
         self.settings = load_settings(root, for_this_run)
         self.device = resolve_device(self.settings.device)
         self.computed: set[str] = set()  # the keys that this run did not find in the cache
+
+    def inputs(self, *names: str) -> list[Artifact]:
+        current = self.store.current()
+        return [current.one(name) for name in names]
 
     def read(self, artifact: Artifact) -> pa.Table:
         return read_table(self.store, artifact)
@@ -61,18 +66,19 @@ class Build:
         result = function(*given.values(), **settings)
         made = {name: TABLES[name].conform(result[name] if len(names) > 1 else result) for name in names}
         enforce(checks, given | made)
-        return [self.add(plan, made[plan.name]) for plan in plans]
+        return [self.add(plan, made[plan.name], **settings) for plan in plans]
 
     def in_parallel(
         self,
         plans: Sequence[Plan],
         task: Callable[[Plan], Callable[..., Result]],
         keep: Callable[[Plan, Result, float], Artifact],
+        most: int | None = None,
     ) -> list[Artifact]:
         """Publish an artifact for each plan, as soon as it is ready, so that an interrupted run keeps its work.
 
         For a plan that is not cached, `task` gives a pure function that takes a `progress` callback, and `keep`
-        stores what it returns, given the seconds that it took.
+        stores what it returns, given the seconds that it took. Unless `workers` is set, `most` run at a time.
         """
         artifacts = {plan.key: found for plan in plans if (found := self.store.find(plan))}
         self.store.publish(artifacts.values())
@@ -83,7 +89,7 @@ class Build:
                 raise CancelledError
             self.reporter.progress(_title(plan), done)
 
-        executor = local_executor(self.device, self.settings.workers)
+        executor = local_executor(self.device, self.settings.workers, most)
         try:
             missing = [plan for plan in plans if plan.key not in artifacts]
             running = {executor.submit(_timed, task(plan), partial(report, plan)): plan for plan in missing}
@@ -110,5 +116,7 @@ def _timed(function: Callable[..., Result], progress: Callable[[float], None]) -
 
 
 def _title(plan: Plan) -> str:
-    verb = {"model": "train", "ranks": "rank", "predicted_triples": "predict with"}[plan.name]
-    return f"{verb} {plan.labels['model']}, fold {plan.labels['fold']}"
+    labels = (
+        f"fold {value}" if label == "fold" else value for label, value in plan.labels.items() if label not in _UNTITLED
+    )
+    return " ".join([f"{plan.name}:", *labels])

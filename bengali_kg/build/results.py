@@ -5,7 +5,7 @@ from statistics import mean
 import pyarrow as pa
 
 from bengali_kg.build.context import Build, table_code
-from bengali_kg.evaluation.folds import FOLDS
+from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
 from bengali_kg.evaluation.metrics import fold_metrics, relation_metrics, summarise
 from bengali_kg.evaluation.paper import PUBLISHED
 from bengali_kg.warehouse import history
@@ -18,7 +18,7 @@ def metrics(build: Build) -> list[Artifact]:
     for ranks in current.some("ranks"):
         plan = Plan("metrics", code, [ranks], labels=ranks.labels)
         artifacts.append(build.store.find(plan) or build.add(plan, relation_metrics(build.read(ranks))))
-        for model in current.all("model", **ranks.labels):
+        for model in [*current.all("model", **ranks.labels), *current.all("ranker", **ranks.labels)]:
             evaluations.append({"id": model.facts["id"], **fold_metrics(build.read(artifacts[-1]))})
     history.append(build.store, "evaluations", evaluations)
     return build.publish(artifacts)
@@ -39,12 +39,18 @@ def evaluation_summary(build: Build) -> list[Artifact]:
 
 
 def _circumstances(current: Current, labels: Labels) -> dict[str, object]:
-    trainings = [model.facts for model in current.all("model", **labels)] or [{"train_seconds": 0.0, "device": "cpu"}]
+    trained = [
+        *current.all("model", **labels),
+        *(r for r in current.all("ranker", **labels) if r.labels["fold"] in FOLDS),
+    ]
+    trainings = [model.facts for model in trained] or [{"train_seconds": 0.0, "device": "cpu"}]
     data = current.one("source").facts["data"]
     return {
         "train_seconds": mean(training["train_seconds"] for training in trainings),
         "rank_seconds": mean(ranks.facts["rank_seconds"] for ranks in current.all("ranks", **labels)),
         "device": "+".join(sorted({training["device"] for training in trainings})),
         "data": data,
-        "published_mrr": PUBLISHED.get(labels["model"], {}).get("mrr") if data == "bengali" else None,
+        "published_mrr": PUBLISHED.get(labels["model"], {}).get("mrr")
+        if (data, labels["protocol"]) == ("bengali", PROTOCOL)
+        else None,
     }

@@ -4,11 +4,9 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from rich import box
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
-from rich.table import Table
 
+from bengali_kg.cli.output import plain_console, plain_table
 from bengali_kg.embedding.devices import resolve_device
 from bengali_kg.settings import load_settings, parse_assignments
 from bengali_kg.warehouse.api import Warehouse
@@ -19,7 +17,7 @@ class Bars:
     """A bar for each task under way, and a line for each step that is done."""
 
     def __init__(self) -> None:
-        self.console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        self.console = plain_console(stderr=True)
         columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
         self.bars = Progress(*columns, console=self.console, transient=True, disable=not self.console.is_terminal)
         self.tasks: dict[str, TaskID] = {}
@@ -35,7 +33,7 @@ class Bars:
                 self.bars.remove_task(self.tasks.pop(task))
 
     def warn(self, message: str) -> None:
-        self.console.print(message, style="yellow", soft_wrap=True)
+        self.console.print(message, style="yellow")
 
 
 def run_pipeline(warehouse: Warehouse, select: Sequence[str], assignments: Sequence[str]) -> None:
@@ -54,19 +52,14 @@ def run_pipeline(warehouse: Warehouse, select: Sequence[str], assignments: Seque
 
 
 def _print_summary(warehouse: Warehouse) -> None:
-    from bengali_kg.summary import HEADER, describe_data, summarise_results
-    from bengali_kg.warehouse.store import Store
+    from bengali_kg.summary import describe_data, summarise_results
 
-    console, store = Console(markup=False, emoji=False, highlight=False), Store(warehouse.path)
-    current = store.current()
-    rows, notes = summarise_results(store, current)
-    console.print(describe_data(current), soft_wrap=True)
-    if rows:
-        table = Table(*HEADER, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for column in table.columns:
-            column.overflow = "fold"
-        for row in rows:
-            table.add_row(*row)
-        console.print(table, width=None if console.is_terminal else 200)
-    for note in notes:
-        console.print(note, style="dim", soft_wrap=not console.is_terminal)
+    console, store = plain_console(), warehouse.store()
+    console.print(describe_data(store.current()))
+    for title, header, rows, notes in summarise_results(store):
+        console.print()
+        if rows:
+            console.print(title, style="bold")
+            console.print(plain_table(header, rows))
+        for note in notes:
+            console.print(note, style="dim")

@@ -1,6 +1,7 @@
 """`bengali-kg sql`: a query's result as a table, CSV or JSON."""
 
 import csv
+import json
 import shutil
 import sys
 
@@ -45,6 +46,11 @@ def _print_csv(result: duckdb.DuckDBPyRelation) -> None:
 def _print_json(result: duckdb.DuckDBPyRelation) -> None:
     opening = "["
     for (text,) in result.set_alias("__row").project("to_json(__row)").iter_rows():
-        sys.stdout.write(opening + text)
+        sys.stdout.write(opening + (_finite(text) if "NaN" in text or "Infinity" in text else text))
         opening = ",\n"
     print("[]" if opening == "[" else "]")
+
+
+def _finite(row: str) -> str:
+    """JSON has no NaN and no infinity, so they become null."""
+    return json.dumps(json.loads(row, parse_constant=lambda _: None), ensure_ascii=False)

@@ -18,10 +18,12 @@ def resolve_device(device: str) -> str:
     return "cpu" if obstacle else "cuda"
 
 
-def local_executor(device: str, workers: int | None = None) -> Executor:
+def local_executor(device: str, workers: int | None = None, most: int | None = None) -> Executor:
     """One task to a core, or one at a time on a GPU. Threads suffice, since torch computes outside the GIL."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return ThreadPoolExecutor(workers or (1 if device == "cuda" else cores), initializer=_prepare_thread)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return ThreadPoolExecutor(
+        workers or (1 if device == "cuda" else min(cores, most or cores)), initializer=_prepare_thread
+    )
 
 
 def _prepare_thread() -> None:

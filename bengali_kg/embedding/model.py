@@ -64,7 +64,7 @@ class Model:
         return (torch.from_numpy(self.word_vectors) @ query).masked_fill(torch.from_numpy(~self.seen), -torch.inf)
 
     def _best(self, scores: Tensor, k: int) -> list[tuple[str, float]]:
-        best, words = scores.topk(min(k, int(self.seen.sum())))
+        best, words = scores.topk(max(0, min(k, int(self.seen.sum()))))
         return [(self.vocabulary.words[word], score) for word, score in zip(words.tolist(), best.tolist(), strict=True)]
 
     @cached_property

@@ -13,7 +13,7 @@ class Recipe:
     dim: int = _setting("Floats in each word's vector.", ge=2, le=4096, multiple_of=2)
     epochs: int = _setting("Passes over the training triples.", ge=1)
     batch_size: int = _setting("Queries in each step.", ge=1, le=65_536)
-    answers: int = _setting("Most answers that one query brings to a step; one with more is split.", ge=1)
+    answers: int = _setting("Most answers that one query brings to a step; one with more is split.", ge=1, le=65_536)
     negatives: int = _setting("Random words that the queries of a step share as wrong answers.", ge=1, le=65_536)
     self_negative: float = _setting("Weight of a query's own word as one more wrong answer.", ge=0)
     learning_rate: float = _setting("Adagrad's rate for words. It falls linearly to zero.", gt=0)

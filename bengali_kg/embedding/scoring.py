@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 
@@ -46,3 +48,11 @@ SCORINGS = {
     "complex": Scoring(_complex, reverse=lambda relation: _as_real(_as_complex(relation).conj_physical())),
     "hole": Scoring(_hole, reverse=lambda relation: relation.flip(-1).roll(1, -1), scale=lambda dim: dim**-0.5),
 }
+
+
+def relation_maps(model: str, relations: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(relations, dim, dim) matrices with which `head @ matrix @ tail` is the score, for use without torch."""
+    basis = torch.eye(relations.shape[1])
+    return np.stack(
+        [SCORINGS[model].query(basis, row.expand_as(basis).contiguous()) for row in torch.tensor(relations)]
+    )

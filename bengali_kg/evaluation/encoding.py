@@ -11,12 +11,16 @@ from bengali_kg.wordnet.triples import SYNONYMY
 COLUMNS = ("head", "relation", "tail")
 
 
+def vocabulary_of(senses: pa.Table, triples: pa.Table) -> Vocabulary:
+    words, relations = (sorted(column.unique().to_pylist()) for column in (senses["word"], triples["relation"]))
+    return Vocabulary(words, relations, symmetric=[SYNONYMY])
+
+
 def fold_splits(senses: pa.Table, triples: pa.Table, folds: pa.Table) -> dict[int, Split]:
     """Each fold tests on its own triples and trains on all the others."""
-    words, relations = (sorted(column.unique().to_pylist()) for column in (senses["word"], triples["relation"]))
-    vocabulary = Vocabulary(words, relations, symmetric=[SYNONYMY])
-    every, held_out, fold_of = _encode(vocabulary, triples), _encode(vocabulary, folds), folds["fold"].to_numpy()
-    shape = len(words), len(relations), len(words)
+    vocabulary = vocabulary_of(senses, triples)
+    every, held_out, fold_of = encode(vocabulary, triples), encode(vocabulary, folds), folds["fold"].to_numpy()
+    shape = len(vocabulary.words), len(vocabulary.relations), len(vocabulary.words)
     numbered = np.ravel_multi_index(tuple(every.T), shape)
     tests = {int(fold): held_out[fold_of == fold] for fold in np.unique(fold_of)}
     return {
@@ -34,7 +38,16 @@ def triple_table(vocabulary: Vocabulary, triples: Ids, **columns: ArrayLike) -> 
 def rank_table(split: Split, ranks: NDArray[np.float64]) -> pa.Table:
     """Two rows for each test triple, given the ranks of all tails and then of all heads."""
     sides = np.repeat(["tail", "head"], len(split.test))
-    return triple_table(split.vocabulary, np.tile(split.test, (2, 1)), side=sides, rank=ranks)
+    trained, tested = (
+        np.sort(part[:, [0, 2]]) @ [len(split.vocabulary.words), 1] for part in (split.train, split.test)
+    )
+    columns = {"side": sides, "rank": ranks, "words_linked": np.tile(np.isin(tested, trained), 2)}
+    return triple_table(
+        split.vocabulary,
+        np.tile(split.test, (2, 1)),
+        **columns,
+        **dict.fromkeys(("head_id", "tail_id"), pa.nulls(len(sides))),
+    )
 
 
 def _names(vocabulary: Vocabulary) -> tuple[pa.Array, pa.Array, pa.Array]:
@@ -42,6 +55,6 @@ def _names(vocabulary: Vocabulary) -> tuple[pa.Array, pa.Array, pa.Array]:
     return words, pa.array(vocabulary.relations), words
 
 
-def _encode(vocabulary: Vocabulary, table: pa.Table) -> Ids:
+def encode(vocabulary: Vocabulary, table: pa.Table) -> Ids:
     ids = [pc.index_in(table[name], names) for name, names in zip(COLUMNS, _names(vocabulary), strict=True)]
     return np.stack([column.to_numpy() for column in ids], axis=1, dtype=np.int64)

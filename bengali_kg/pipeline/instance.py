@@ -7,6 +7,7 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock, Timeout
 
+from bengali_kg.errors import UserError
 from bengali_kg.files import replace_text
 
 PACKAGED = Path(__file__).with_name("dagster.yaml")
@@ -16,6 +17,11 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 def dagster_home(warehouse: Path) -> Path:
     """The instance's folder. A checkout's default warehouse uses the one that `dg dev` finds there."""
     home = (CHECKOUT if warehouse == CHECKOUT / "warehouse" else warehouse) / "dagster_home"
+    # Dagster reads this path as a pattern and as a URL, and would then miss its settings and its databases.
+    if awkward := set(home.as_posix()) & set("[*?%\\"):
+        raise UserError(
+            f"Dagster can't work under {home.parent}, which has {min(awkward)} in it. Use another --warehouse."
+        )
     if not (home / PACKAGED.name).exists():
         replace_text(home / PACKAGED.name, PACKAGED.read_text("utf-8"))
     return home

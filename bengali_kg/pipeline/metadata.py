@@ -9,7 +9,7 @@ import dagster as dg
 
 from bengali_kg.build.context import Build
 from bengali_kg.charts import draw_losses
-from bengali_kg.summary import HEADER, summarise_results
+from bengali_kg.summary import summarise_results
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.warehouse.parquet import first_rows
@@ -37,11 +37,17 @@ def asset_metadata(build: Build, artifacts: list[Artifact]) -> dict[str, Any]:
     }
     if artifacts[0].name == "model":
         return metadata | _training(build.store, artifacts)
+    if artifacts[0].name == "ranker":
+        return metadata | {"train seconds": round(sum(fold.facts["train_seconds"] for fold in artifacts), 1)}
     metadata["dagster/row_count"] = sum(artifact.facts["rows"] for artifact in artifacts)
     if artifacts[0].name != "evaluation_summary":
         return metadata | {"preview": _preview(build, artifacts)}
-    rows, notes = summarise_results(build.store, current)
-    results = "\n\n".join([_markdown_table(HEADER, rows), *map(_escaped, notes)])
+    results = "\n\n".join(
+        part
+        for title, header, rows, notes in summarise_results(build.store)
+        for part in ([f"**{_escaped(title)}**", _markdown_table(header, rows)] if rows else [])
+        + list(map(_escaped, notes))
+    )
     return metadata | {"results": dg.MetadataValue.md(results)}
 
 
@@ -65,7 +71,7 @@ def _training(store: Store, folds: list[Artifact]) -> dict[str, Any]:
 
 def _loss_curves(store: Store, folds: list[Artifact]) -> str:
     """The chart in base64. It is cached, since drawing it would be most of a run that has nothing else to do."""
-    losses = {f"fold {fold.labels['fold']}": fold.facts["losses"] for fold in folds}
+    losses = {"{protocol}, fold {fold}".format_map(fold.labels): fold.facts["losses"] for fold in folds}
     plan = Plan("loss_curves", code_version(draw_losses.__module__), settings=losses)
     chart = store.find(plan) or store.add(plan, lambda folder: draw_losses(losses, folder / "chart.png"))
     return base64.b64encode((store.folder(chart) / "chart.png").read_bytes()).decode()
@@ -83,7 +89,7 @@ def _cell(value: object) -> str:
         case float():
             return str(round(value, 3))
         case list():
-            return _escaped(", ".join(value))
+            return _escaped(", ".join(map(str, value)))
     return _escaped(str(value))
 
 

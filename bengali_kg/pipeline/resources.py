@@ -1,10 +1,12 @@
 """The one resource that assets use, with the settings as its Launchpad config."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 import dagster as dg
+from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from bengali_kg.build.context import Build, Reporter
@@ -34,10 +36,24 @@ def build_resource(warehouse: Warehouse, reporter: Reporter | None = None) -> dg
         assert context.log
         assert context.instance
         assert context.run
-        with alive(context.instance, context.run.run_id):
-            yield Build(warehouse.path, context.resource_config, reporter or LogReporter(context.log))
+        told = reporter or LogReporter(context.log)
+        with alive(context.instance, context.run.run_id), _turn(warehouse, told):
+            yield Build(warehouse.path, context.resource_config, told)
 
     return settings
+
+
+@contextmanager
+def _turn(warehouse: Warehouse, reporter: Reporter) -> Iterator[None]:
+    """One run at a time: each takes every core, and one could replace the inputs that another is building on."""
+    lock = FileLock(warehouse.path / ".run.lock")
+    try:
+        turn = lock.acquire(blocking=False)
+    except Timeout:
+        reporter.warn("Waiting for another run on this warehouse to end.")
+        turn = lock.acquire(poll_interval=0.5)
+    with turn:
+        yield
 
 
 def _config_fields(model: type[BaseModel]) -> dict[str, dg.Field]:

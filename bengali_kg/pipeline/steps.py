@@ -23,14 +23,9 @@ def table_spec(name: str, group: str, deps: Sequence[str] = ()) -> dg.AssetSpec:
     )
 
 
-def model_spec(name: str, description: str) -> dg.AssetSpec:
+def model_spec(name: str, description: str, deps: Sequence[str] = ("folds", "training_edges")) -> dg.AssetSpec:
     return dg.AssetSpec(
-        name,
-        deps=["folds"],
-        description=f"{description} One is trained for each fold.",
-        group_name="models",
-        kinds={"pytorch"},
-        skippable=True,
+        name, deps=deps, description=description, group_name="models", kinds={"pytorch"}, skippable=True
     )
 
 

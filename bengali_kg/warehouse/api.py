@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bengali_kg.errors import UserError
+from bengali_kg.files import absolute
 
 if TYPE_CHECKING:
     import duckdb
@@ -21,7 +21,7 @@ class Warehouse:
     """The results in `path`; by default those in `$BENGALI_KG_WAREHOUSE`, or else in `./warehouse`."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = Path(path or os.environ.get(ENVIRONMENT_VARIABLE) or "warehouse").expanduser().resolve()
+        self.path = absolute(path or os.environ.get(ENVIRONMENT_VARIABLE) or "warehouse")
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file. A warehouse is a folder, such as the one that holds it.")
 
@@ -30,30 +30,38 @@ class Warehouse:
 
     def sql(self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> "pd.DataFrame":
         """The result of `query`, with `parameters` in the place of each `?` or `$name`."""
+        import duckdb
+
         with self.connect() as connection:
-            return connection.execute(query, parameters).df()
+            try:
+                return connection.execute(query, parameters).df()
+            except duckdb.Error as error:
+                raise UserError(str(error)) from error
 
     def connect(self) -> "duckdb.DuckDBPyConnection":
         """An in-memory DuckDB connection with views over the results as they are now."""
         from bengali_kg.warehouse.views import connect
 
-        return connect(self._built())
+        return connect(self.store())
 
-    def model(self, name: str, *, fold: int = 1, recipe: str = "tuned", engine: str = "torch") -> "Model":
+    def model(
+        self, name: str, *, fold: int = 1, recipe: str = "tuned", engine: str = "torch", protocol: str = "paper"
+    ) -> "Model":
         """The model that was trained for one fold of the current data."""
         from bengali_kg.embedding.model import Model
 
-        store = self._built()
+        store = self.store()
         current = store.current()
-        if found := current.all("model", protocol="paper", model=name, fold=fold, recipe=recipe, engine=engine):
+        if found := current.all("model", protocol=protocol, model=name, fold=fold, recipe=recipe, engine=engine):
             return Model.load(store.folder(found[0]))
         trained = sorted({"{model} ({recipe})".format_map(model.labels) for model in current.all("model")})
         raise UserError(
-            f"{self.path} has no current model {name} ({recipe}) from {engine} for fold {fold}. "
-            f"It has: {', '.join(trained) or 'none'}. Train one with `bengali-kg run`."
+            f"{self.path} has no current model {name} ({recipe}) from {engine} for fold {fold} of {protocol}. Folds "
+            f"run from 1 to 3, and it has: {', '.join(trained) or 'none'}. Train one with `bengali-kg run`."
         )
 
-    def _built(self) -> "Store":
+    def store(self) -> "Store":
+        """The artifacts, for a warehouse that has some."""
         from bengali_kg.warehouse.store import Store
 
         if not (store := Store(self.path)).manifest.exists():

@@ -36,6 +36,9 @@ def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
         except PermissionError:  # Windows won't rename a file that is open
             warn(f"{path.name} is open in another program and shows old results. Close it and run again.")
             return
+        except duckdb.Error as error:  # such as a damaged table, which a later step may yet rebuild
+            warn(f"{path.name} was not updated: {error}")
+            return
         replace_text(stamp, json.dumps({"script": digest_of(script), "checksum": checksum}))
 
 

@@ -68,6 +68,26 @@ CHECKS = [
         WHERE held.bucket != 'all' AND held.n >= coalesce(whole.n, 0)
         """,
     ),
+    Check(
+        "training_edges",
+        "no_leak",
+        "No edge between a fold's held-out synsets, in either direction, may be among its training edges.",
+        """
+        FROM training_edges train SEMI JOIN edge_folds test ON train.fold = test.fold
+            AND least(train.head_id, train.tail_id) = least(test.head_id, test.tail_id)
+            AND greatest(train.head_id, train.tail_id) = greatest(test.head_id, test.tail_id)
+        """,
+    ),
+    Check(
+        "edge_folds",
+        "pairs_disjoint",
+        "No synset pair may be in two of the test and validation sets.",
+        """
+        SELECT least(head_id, tail_id), greatest(head_id, tail_id)
+        FROM (SELECT fold, head_id, tail_id FROM edge_folds UNION ALL SELECT 0, head_id, tail_id FROM edge_validation)
+        GROUP BY ALL HAVING count(DISTINCT fold) > 1
+        """,
+    ),
 ]
 
 

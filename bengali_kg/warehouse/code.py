@@ -8,7 +8,7 @@ from pathlib import Path
 from bengali_kg.warehouse.artifacts import digest_of
 
 ROOT = Path(__file__).parents[2]
-NUMERIC_LIBRARIES = {"duckdb", "numpy", "pyarrow", "torch"}  # a new release of one can change a result
+NUMERIC_LIBRARIES = {"duckdb", "numpy", "pyarrow", "scipy", "torch"}  # a new release of one can change a result
 
 
 def code_version(*modules: str) -> str:

@@ -11,7 +11,7 @@ from bengali_kg.files import replace_text
 from bengali_kg.warehouse.store import Store
 
 FORMAT = 1
-Log = Literal["releases", "trainings", "evaluations"]
+Log = Literal["releases", "trainings", "evaluations", "decisions"]
 
 
 def now() -> str:
@@ -25,9 +25,12 @@ def log_path(store: Store, log: Log) -> Path:
 def read_log(store: Store, log: Log) -> list[dict[str, Any]]:
     path = log_path(store, log)
     try:
-        return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()] if path.exists() else []
+        records = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()] if path.exists() else []
     except ValueError as error:
         raise UserError(f"A line of {path} is not JSON ({error}). Mend it, or restore the file.") from error
+    if any(record["format"] > FORMAT for record in records):
+        raise UserError(f"{path} was written by a newer bengali-kg. Upgrade to open it.")
+    return records
 
 
 def append(store: Store, log: Log, records: Iterable[dict[str, Any]]) -> None:

@@ -35,7 +35,7 @@ class Store:
         folder = self.folder(plan)
         try:
             artifact = Artifact(**json.loads((folder / RECORD).read_bytes()))
-            return artifact if artifact.digest == _content_digest(folder) else None
+            return artifact if artifact.digest == _digest(folder) else None
         except (FileNotFoundError, ValueError, TypeError):
             return None
 
@@ -46,7 +46,9 @@ class Store:
         draft.mkdir(parents=True)
         try:
             write(draft)
-            artifact = Artifact(plan.name, plan.labels, plan.key, _content_digest(draft), plan.input_digests, facts)
+            artifact = Artifact(
+                plan.name, plan.labels, plan.key, _digest(draft), _size(draft), plan.input_digests, facts
+            )
             (draft / RECORD).write_bytes(json.dumps(asdict(artifact)).encode())
             with self.lock:
                 if from_another_run := self.find(plan):
@@ -57,34 +59,46 @@ class Store:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    def publish(self, artifacts: Iterable[Artifact]) -> None:
-        """Put `artifacts` in their slots, all at once."""
+    def publish(self, artifacts: Iterable[Artifact], withdraw: Iterable[Artifact] = ()) -> None:
+        """Empty the slots of `withdraw` and put `artifacts` in theirs, all at once."""
         with self.lock:
-            before = self._published()
-            after = before | {artifact.slot: artifact for artifact in artifacts}
+            before, emptied = self._published(), {artifact.slot for artifact in withdraw}
+            after = {slot: artifact for slot, artifact in before.items() if slot not in emptied}
+            after |= {artifact.slot: artifact for artifact in artifacts}
             if after != before:
                 records = [asdict(artifact) for artifact in after.values()]
                 replace_text(self.manifest, json.dumps({"format": FORMAT, "artifacts": records}))
 
     def current(self) -> Current:
-        return Current(self._published().values())
+        """An artifact whose files are gone or cut short counts as unpublished. `find` looks closer, at their hash."""
+        return Current(found for found in self._published().values() if _size(self.folder(found)) == found.size)
 
     def _published(self) -> dict[str, Artifact]:
         if not self.manifest.exists():
             return {}
         try:
             manifest = json.loads(self.manifest.read_bytes())
-        except ValueError as error:
-            raise UserError(f"{self.manifest} is damaged. Delete it: `bengali-kg run` will restore it.") from error
-        if manifest["format"] > FORMAT:
-            raise UserError(f"{self.root} was written by a newer bengali-kg. Upgrade to open it.")
-        return {artifact.slot: artifact for artifact in (Artifact(**record) for record in manifest["artifacts"])}
+            if manifest["format"] > FORMAT:
+                raise UserError(f"{self.root} was written by a newer bengali-kg. Upgrade to open it.")
+            return {artifact.slot: artifact for artifact in (Artifact(**record) for record in manifest["artifacts"])}
+        except (ValueError, KeyError, TypeError) as error:
+            raise UserError(
+                f"{self.manifest} is damaged, or is not a warehouse's. If this is a warehouse, delete that file: "
+                "`bengali-kg run` will restore it."
+            ) from error
 
 
-def _content_digest(folder: Path) -> str:
+def _content(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("[!.]*") if path.name != RECORD]
+
+
+def _size(folder: Path) -> int:
+    return sum(path.stat().st_size for path in _content(folder))
+
+
+def _digest(folder: Path) -> str:
     hashes = {}
-    for path in folder.glob("[!.]*"):
-        if path.name != RECORD:
-            with path.open("rb") as file:
-                hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+    for path in _content(folder):
+        with path.open("rb") as file:
+            hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
     return digest_of(hashes)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-TEXT, INTEGER, REAL, TEXTS = pa.string(), pa.int64(), pa.float64(), pa.list_(pa.string())
+TEXT, INTEGER, REAL, BOOLEAN = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+TEXTS, INTEGERS = pa.list_(TEXT), pa.list_(INTEGER)
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,18 @@ def _table(name: str, description: str, key: list[pa.Field], *others: pa.Field) 
 _SYNSET_ID = _column("synset_id", INTEGER, "The synset's id, the same in every language.")
 _RELATION = _column("relation", TEXT, "The relation, read from head to tail.")
 _TRIPLE = [_column("head", TEXT, "The first word."), _RELATION, _column("tail", TEXT, "The second word.")]
+_EDGE = [_column("head_id", INTEGER, "The first synset."), _RELATION, _column("tail_id", INTEGER, "The second synset.")]
+_ENDS = [_EDGE[0].with_nullable(True), _EDGE[2].with_nullable(True)]
+_REVIEWED = _column(
+    "reviewed", BOOLEAN, "Whether reviewers added it, as an export of ours says. If so, it is never evaluated."
+)
+_WORDS_LINKED = _column("words_linked", BOOLEAN, "Whether training still links these words, by any relation or sense.")
 _PLACE = [_column("file", TEXT, "The file within the release."), _column("line", INTEGER, "The line, counted from 1.")]
 _LINE_TEXT = _column("text", TEXT, "The line as it is written.")
-_PROTOCOL = _column("protocol", TEXT, "How triples were held out: paper.")
+_PROTOCOL = _column("protocol", TEXT, "What was held out: word triples (paper) or synset pairs (leak_free).")
 _FOLD = _column("fold", INTEGER, "The fold: 1, 2 or 3.")
 _METHOD = [
-    _column("model", TEXT, "distmult, complex or hole, or the baseline popularity or inverse_lookup."),
+    _column("model", TEXT, "distmult, complex, hole or ranker, or the baseline popularity or inverse_lookup."),
     _column("recipe", TEXT, "The recipe with any changes to it; none for a baseline."),
     _column("engine", TEXT, "What trained the model; none for a baseline."),
 ]
@@ -70,7 +77,11 @@ SENSES = _table("senses", "Which word belongs to which synset.", [_column("word"
 EDGES = _table(
     "edges",
     "The labelled, directed links whose two synsets both exist in this language.",
-    [_column("head_id", INTEGER, "The first synset."), _RELATION, _column("tail_id", INTEGER, "The second synset.")],
+    _EDGE,
+    _REVIEWED,
+)
+FOREIGN_EDGES = _table(
+    "foreign_edges", "The release's links that have an end which this language lacks.", _EDGE, _REVIEWED
 )
 REJECTED_ROWS = _table(
     "rejected_rows",
@@ -86,18 +97,38 @@ FOLDS = _table(
     [_PROTOCOL, _FOLD, *_TRIPLE],
 )
 VALIDATION = _table("validation", "The triples to tune on, disjoint from all test sets.", [_PROTOCOL, *_TRIPLE])
+EDGE_FOLDS = _table(
+    "edge_folds",
+    "Three disjoint sets of test edges, each all the edges of 5% of the linked synset pairs.",
+    [_PROTOCOL, _FOLD, *_EDGE],
+    _WORDS_LINKED,
+)
+EDGE_VALIDATION = _table("edge_validation", "The edges to tune on: another 5% of the pairs.", [_PROTOCOL, *_EDGE])
+TRAINING_EDGES = _table("training_edges", "All that a leak-free fold may learn from.", [_PROTOCOL, _FOLD, *_EDGE])
+LEAKAGE = _table(
+    "leakage",
+    "How much each protocol's training data gives away about its test sets.",
+    [_PROTOCOL, _FOLD],
+    _column("held_out", INTEGER, "Test triples or edges."),
+    _column("words_linked", REAL, "The share whose two words are linked in training."),
+    _column("synsets_linked", REAL, "The share whose two synsets are linked in training."),
+)
 RANKS = _table(
     "ranks",
-    "The filtered rank, among all words, of each test triple's head and tail.",
-    [*_EXPERIMENT, _FOLD, *_TRIPLE, _column("side", TEXT, "Which word was asked for: head or tail.")],
+    "Filtered ranks: of a test triple's head and tail among all words, or of a test edge's tail among all synsets.",
+    [*_EXPERIMENT, _FOLD, *_TRIPLE, *_ENDS, _column("side", TEXT, "Which end was asked for: head or tail.")],
+    _WORDS_LINKED,
     _column("rank", REAL, "1 is best. A tie takes the mean of the ranks that it spans."),
 )
 METRICS = _table(
     "metrics",
     "MRR and Hits@k for each model, fold and relation.",
     [*_EXPERIMENT, _FOLD, _RELATION],
-    _column("queries", INTEGER, "How many ranks: two for each test triple."),
+    _column("queries", INTEGER, "How many ranks: two for each test triple, one for each test edge."),
     *(_column(name, REAL, f"{meaning}.") for name, meaning in _METRICS.items()),
+    _column("linked_queries", INTEGER, "How many of the queries have words that training still links."),
+    _column("linked_mrr", REAL, "The MRR of those.", nullable=True),
+    _column("unlinked_mrr", REAL, "The MRR of the others.", nullable=True),
 )
 EVALUATION_SUMMARY = _table(
     "evaluation_summary",
@@ -124,11 +155,49 @@ PREDICTED_TRIPLES = _table(
     _column("fold", INTEGER, "The fold whose training made the prediction."),
     _DATA,
 )
+CALIBRATION = _table(
+    "calibration",
+    "How well the confidence in each query's top proposal holds on the test edges, among queries with and without "
+    "a hidden link.",
+    [_FOLD, _RELATION, _column("heads", TEXT, "all, or unlinked: those that lack the relation in training.")],
+    _column("queries", INTEGER, "The heads that the figures stand for. Those without a hidden link are sampled."),
+    _column("base_rate", REAL, "The share of top proposals that recover a hidden link."),
+    _column("error", REAL, "The mean gap between confidence and that share, over ten equal-count bins."),
+    _column("brier", REAL, "The mean squared error of the confidence."),
+    _column("base_brier", REAL, "That of always answering with the base rate."),
+    _column("precision_at_200", REAL, "The share that recover a hidden link, among the 200 most confident."),
+)
+SUGGESTIONS = _table(
+    "suggestions",
+    "Links that the wordnet may lack and that no reviewer has decided, from a ranker fitted on all of it.",
+    _EDGE,
+    _column("rank", INTEGER, "Its place among the proposals for this head and relation."),
+    _column(
+        "confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."
+    ),
+    _column("evidence", TEXT, "Why it is proposed."),
+)
+FINDINGS = _table(
+    "findings",
+    "The wordnet's own faults.",
+    [
+        _column(
+            "kind",
+            TEXT,
+            "cycle, self_link, wrong_pos, missing_inverse, missing_hypernym, isolated or untranslated_parent.",
+        ),
+        _column("synset_ids", INTEGERS, "The synsets concerned."),
+        # The edge concerned, as far as there is one. For a missing inverse, it is the repair.
+        *(column.with_nullable(True) for column in _EDGE),
+    ],
+    _column("detail", TEXT, "The fault, in words."),
+)
 
 TABLES = {
     table.name: table
     for table in (
-        *(SOURCE, SYNSETS, SENSES, EDGES, REJECTED_ROWS, TRIPLES, FOLDS, VALIDATION),
-        *(RANKS, METRICS, EVALUATION_SUMMARY, PREDICTED_TRIPLES),
+        *(SOURCE, SYNSETS, SENSES, EDGES, FOREIGN_EDGES, REJECTED_ROWS, FINDINGS, TRIPLES),
+        *(FOLDS, VALIDATION, EDGE_FOLDS, EDGE_VALIDATION, TRAINING_EDGES, LEAKAGE),
+        *(RANKS, METRICS, EVALUATION_SUMMARY, CALIBRATION, PREDICTED_TRIPLES, SUGGESTIONS),
     )
 }

@@ -6,13 +6,23 @@ from pathlib import Path
 
 import duckdb
 
+from bengali_kg.errors import UserError
+from bengali_kg.warehouse import decisions
 from bengali_kg.warehouse.artifacts import Current
 from bengali_kg.warehouse.history import Log, log_path
 from bengali_kg.warehouse.store import PARQUET, Store
-from bengali_kg.warehouse.tables import INTEGER, REAL, TABLES, TEXT, TEXTS, Table, describe
+from bengali_kg.warehouse.tables import BOOLEAN, INTEGER, INTEGERS, REAL, TABLES, TEXT, TEXTS, Table, describe
+from bengali_kg.wordnet.lookup import MACROS
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
-_SQL_TYPES = {TEXT: "VARCHAR", INTEGER: "BIGINT", REAL: "DOUBLE", TEXTS: "VARCHAR[]"}
+_SQL_TYPES = {
+    TEXT: "VARCHAR",
+    INTEGER: "BIGINT",
+    REAL: "DOUBLE",
+    BOOLEAN: "BOOLEAN",
+    TEXTS: "VARCHAR[]",
+    INTEGERS: "BIGINT[]",
+}
 _LOG_COLUMNS: dict[Log, dict[str, str]] = {
     "trainings": {
         "id": "VARCHAR",
@@ -20,12 +30,13 @@ _LOG_COLUMNS: dict[Log, dict[str, str]] = {
         **dict.fromkeys(["release", "data", "protocol", "model", "recipe", "engine"], "VARCHAR"),
         "fold": "BIGINT",
         "settings": "JSON",
-        "seed": "BIGINT",
+        **dict.fromkeys(["seed", "split_seed", "held_out"], "BIGINT"),
         "device": "VARCHAR",
         "train_seconds": "DOUBLE",
         "losses": "DOUBLE[]",
     },
     "evaluations": {"id": "VARCHAR", **dict.fromkeys(["mrr", "hits_at_1", "hits_at_3", "hits_at_10"], "DOUBLE")},
+    "decisions": decisions.LOG_COLUMNS,
 }
 
 
@@ -37,7 +48,10 @@ def connect(store: Store) -> duckdb.DuckDBPyConnection:
     """The views in memory. This never opens `warehouse.duckdb`, which another client may have locked."""
     connection = duckdb.connect()
     connection.execute("SET enable_progress_bar = false")
-    connection.execute(view_script(store))
+    try:
+        connection.execute(view_script(store))
+    except duckdb.Error as error:
+        raise UserError(f"{store.root} is damaged: {error}. `bengali-kg run` rebuilds what can be rebuilt.") from error
     return connection
 
 
@@ -47,6 +61,9 @@ def view_script(store: Store) -> str:
     trainings, evaluations = _log(store, "trainings"), _log(store, "evaluations")
     return ";\n".join(
         [
+            MACROS,
+            f"CREATE VIEW decision_log AS {_log(store, 'decisions')}",
+            "COMMENT ON VIEW decision_log IS 'Every verdict ever imported, revised ones included.'",
             *statements,
             f"CREATE VIEW runs AS FROM ({trainings}) LEFT JOIN ({evaluations}) USING (id) ORDER BY time, id",
             "COMMENT ON VIEW runs IS 'Every training ever made here, with its test metrics once it was ranked.'",
@@ -59,6 +76,9 @@ def _table_view(store: Store, current: Current, table: Table) -> Iterator[str]:
     select = _no_rows({column.name: _SQL_TYPES[column.type] for column in table.schema})
     if files := ", ".join(_file(store.folder(artifact) / PARQUET) for artifact in current.all(table.name)):
         select += f" UNION ALL BY NAME FROM read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+    if table.name == "suggestions":
+        yield decisions.VIEWS  # they need synsets, which comes earlier
+        select = decisions.undecided(select)
     yield f"CREATE VIEW {table.name} AS {select}"
     comment = f"{table.description} {SAMPLE_NOTICE}" if holds_sample(current) else table.description
     yield f"COMMENT ON VIEW {table.name} IS {_text(comment)}"

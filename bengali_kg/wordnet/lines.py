@@ -59,6 +59,14 @@ def parse_links(text: str) -> tuple[int, list[int]]:
     return ids[0], ids[1:]
 
 
+def parse_reviewed(text: str) -> tuple[int, str, int]:
+    """A line `head_id TAB relation TAB tail_id` of the edges that reviewers added."""
+    match _normalised(text).split():
+        case head, relation, tail:
+            return _parse_id(head), relation.lower(), _parse_id(tail)
+    raise UnreadableLine("expected a synset id, a relation and a synset id")
+
+
 def _normalised(text: str) -> str:
     if _NOT_UTF8.search(text):
         raise UnreadableLine("the text is not UTF-8")
@@ -79,7 +87,7 @@ def _parse_id(field: str) -> int:
 
 
 def _parse_words(column: str) -> list[str]:
-    words = ("_".join(word.split()) for word in column.rstrip("।").split(","))
+    words = ("_".join(word.rstrip("। ").split()) for word in column.split(","))
     return list(dict.fromkeys(filter(None, words)))
 
 

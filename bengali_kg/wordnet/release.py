@@ -20,6 +20,7 @@ MAX_BYTES = 500_000_000
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 SYNSET_FILE = re.compile(r"synsets/all\.(\w+)")
 RELATION_FILE = re.compile(rf"synset_relations/(\w[\w-]*)\.(?:{'|'.join(PARTS_OF_SPEECH)})")
+REVIEWED_FILE = "synset_reviews/added.tsv"  # in our own export: the edges that reviewers added
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Release:
     """The synsets of one language and all the relations, by lower-case path within the release."""
 
     files: dict[str, bytes]
-    skipped: list[str]  # files among the relations that are not named <relation>.<pos>
+    skipped: list[str]  # files that look as if they belong, but are not named as the layout has it
 
     def checksums(self) -> dict[str, str]:
         return {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()}
@@ -56,7 +57,7 @@ def is_archive(path: Path) -> bool:
 def read_release(path: Path, language: str) -> Release:
     try:
         return _select(_members(path), path, language)
-    except (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, EOFError, KeyError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
         raise UserError(f"Could not read {path}: {error}. Is it complete, and readable?") from error
 
 
@@ -66,17 +67,24 @@ def _members(path: Path) -> Iterator[_Member]:
             if file.is_file():
                 yield _Member(file.relative_to(path).as_posix(), file.stat().st_size, file.read_bytes)
     elif not is_archive(path):
-        raise UserError(f"{path} is not a folder, a .tar.gz or a .zip. Give --source the folder that has synsets/.")
+        raise UserError(f"{path} is not a folder, or a whole .tar.gz or .zip. If it was downloaded, fetch it again.")
     elif tarfile.is_tarfile(path):
         with tarfile.open(path) as tar:
             for entry in tar:
-                if entry.isfile() and (stream := tar.extractfile(entry)):
-                    yield _Member(entry.name, entry.size, stream.read)
+                if not entry.isdir():
+                    yield _Member(entry.name, entry.size, partial(_read_entry, tar, entry))
     else:
         with zipfile.ZipFile(path) as archive:
             for info in archive.infolist():
                 if not info.is_dir():
                     yield _Member(info.filename.replace("\\", "/"), info.file_size, partial(archive.read, info))
+
+
+def _read_entry(tar: tarfile.TarFile, entry: tarfile.TarInfo) -> bytes:
+    """A link is followed within the archive."""
+    if not (stream := tar.extractfile(entry)):
+        raise tarfile.TarError(f"{entry.name} is not a file")
+    return stream.read(MAX_BYTES)
 
 
 def _select(members: Iterator[_Member], path: Path, language: str) -> Release:
@@ -87,13 +95,13 @@ def _select(members: Iterator[_Member], path: Path, language: str) -> Release:
         name = "/".join(PurePosixPath(member.path).parts[-2:]).lower()
         if match := SYNSET_FILE.fullmatch(name):
             languages.add(match[1])
-        if name == wanted or RELATION_FILE.fullmatch(name):
+        if name in (wanted, REVIEWED_FILE) or RELATION_FILE.fullmatch(name):
             if name in files:
                 raise UserError(f"{path} holds {name} twice. Give --source one release at a time.")
             if (size := size + member.size) > MAX_BYTES:
                 raise UserError(f"{name} takes {path} over the limit of {MAX_BYTES:,} bytes for one language.")
             files[name] = member.read()
-        elif re.match(r"synset_relations/[^.]", name):
+        elif re.match(r"synset_relations/[^.]", name) or name.startswith(wanted + "."):
             skipped.append(name)
     if wanted not in files:
         way_out = (
@@ -101,5 +109,7 @@ def _select(members: Iterator[_Member], path: Path, language: str) -> Release:
             if languages
             else "Give --source the folder that has synsets/ and synset_relations/."
         )
+        if misnamed := [name for name in skipped if name.startswith(wanted)]:
+            way_out = f"It has {misnamed[0]}. Rename that."
         raise UserError(f"No {language.title()} synsets in {path}: expected {wanted}. {way_out}")
     return Release(files, sorted(skipped))

@@ -1,10 +1,11 @@
 """What `--source` can name, and where its files are."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from bengali_kg.errors import UserError
+from bengali_kg.files import absolute
 from bengali_kg.unimported import constants_of
 from bengali_kg.wordnet.sample import SAMPLE
 
@@ -17,15 +18,12 @@ def is_url(source: str) -> bool:
 
 def lasting_name(source: str, base: Path) -> str:
     """`source` in a form that means the same from any working folder. A relative path starts at `base`."""
-    return source if source in NAMED or is_url(source) else str((base / Path(source).expanduser()).resolve())
+    return source if source in NAMED or is_url(source) else str(absolute(source, base))
 
 
 def public_name(source: str) -> str:
     """`source` without the password or the token that a URL may carry."""
-    if not is_url(source):
-        return source
-    url = urlsplit(source)
-    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+    return re.sub(r"(?<=://)[^/]*@|[?#].*", "", source) if is_url(source) else source
 
 
 def pyiwn_constant(name: str) -> str:

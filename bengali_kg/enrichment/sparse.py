@@ -1,0 +1,54 @@
+"""Row-wise operations on sparse matrices."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.float32]
+
+
+def matrix(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike = 1) -> csr_array:
+    """Values in the same place are added."""
+    places = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return csr_array((np.broadcast_to(np.asarray(values, np.float32), places[0].shape), places), shape=shape)
+
+
+def row_ids(rows: csr_array) -> NDArray[np.int64]:
+    """The row of each stored value."""
+    return np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+
+
+def with_values(rows: csr_array, values: ArrayLike) -> csr_array:
+    return csr_array((np.asarray(values, np.float32), rows.indices, rows.indptr), shape=rows.shape)
+
+
+def values_at(rows: csr_array, columns: NDArray[np.int64]) -> Floats:
+    """The values of each row at its own `columns`. The column -1 gives 0."""
+    if not (rows.nnz and columns.size):
+        return np.zeros(columns.shape, np.float32)
+    rows.sum_duplicates()  # which sorts each row, so that it is searched by halving
+    found = rows[np.arange(len(columns)).repeat(columns.shape[1]), columns.ravel()]
+    return found.reshape(columns.shape) * (columns >= 0)
+
+
+def share_values(rows: csr_array, prior: float) -> Floats:
+    row = row_ids(rows)
+    return rows.data / (np.bincount(row, rows.data)[row] + prior).astype(np.float32)
+
+
+def shares(rows: csr_array, prior: float = 0) -> csr_array:
+    """Each row over its sum. A prior keeps a row with little in it small."""
+    return with_values(rows, share_values(rows, prior))
+
+
+def unit_rows(rows: csr_array) -> csr_array:
+    return shares(rows.power(2)).sqrt()
+
+
+def largest(rows: csr_array, count: int) -> csr_array:
+    """The `count` largest values of each row, all of which must be positive."""
+    row = row_ids(rows)
+    # Positive floats sort as their bits do, so one integer sort orders by row and then by falling value.
+    order = np.argsort((row << 32) - rows.data.view(np.int32))
+    keep = order[np.arange(len(row)) - rows.indptr[row] < count]
+    return matrix(row[keep], rows.indices[keep], rows.shape, rows.data[keep])

@@ -1,0 +1,66 @@
+"""Measuring a ranker on a fold's test edges."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from bengali_kg.enrichment.lexicon import Heads, Lexicon
+from bengali_kg.enrichment.network import Network
+from bengali_kg.enrichment.queries import draw_queries
+from bengali_kg.enrichment.ranker import Proposer, Ranker
+from bengali_kg.enrichment.sparse import values_at
+from bengali_kg.evaluation.calibration import FIGURES, calibration_figures
+from bengali_kg.wordnet.relations import link_name
+from bengali_kg.wordnet.relations import relation as meaning_of
+
+SPARE = 1000
+Progress = Callable[[float], None]
+
+
+def ranker_ranks(
+    ranker: Ranker, lexicon: Lexicon, training: pa.Table, test: pa.Table, progress: Progress = lambda done: None
+) -> NDArray[np.float64]:
+    """The filtered rank of each test edge's tail. One that is not on the shortlist comes last of all synsets."""
+    network, hidden = Network.of(lexicon, training), Network.of(lexicon, test)
+    heads, tails = (lexicon.index(test[end].to_numpy()) for end in ("head_id", "tail_id"))
+    relations = np.array([link_name(name) for name in test["relation"].to_pylist()])
+    ranks = np.full(len(test), float(len(lexicon)))
+    for done, relation in enumerate(ranker.relations):
+        proposer = Proposer(ranker, lexicon, network, relation)
+        for chunk in draw_queries(lexicon, network, relation, hidden[relation], len(lexicon), 0, seed=0).chunks():
+            asked = np.sort(chunk.heads)
+            ranked = proposer.rank(Heads.of(lexicon, asked))
+            edges = np.flatnonzero((relations == relation) & np.isin(heads, asked))
+            row, scores = np.searchsorted(asked, heads[edges]), ranked.scores(ranker.blend)[:, :-1]
+            rivals = np.where(values_at(hidden[relation][asked], ranked.tails) > 0, -np.inf, scores)
+            listed, place = np.nonzero(ranked.tails[row] == tails[edges, None])
+            own, others = scores[row[listed], place][:, None], rivals[row[listed]]
+            if not np.isfinite(own).all():
+                raise FloatingPointError("The scores of the ranker are not finite, so they can't be ranked.")
+            ranks[edges[listed]] = 1 + (others > own).sum(axis=1) + (others == own).sum(axis=1) / 2
+            progress(done / len(ranker.relations))
+    return ranks
+
+
+def ranker_calibration(
+    ranker: Ranker, lexicon: Lexicon, training: pa.Table, test: pa.Table, progress: Progress = lambda done: None
+) -> pa.Table:
+    """How well the confidence in each query's top proposal holds, by relation and by kind of head."""
+    network, hidden = Network.of(lexicon, training), Network.of(lexicon, test)
+    figures = []
+    for done, relation in enumerate(ranker.relations):
+        if not (meaning_of(relation).forward and hidden[relation].nnz):
+            continue
+        proposer, rows = Proposer(ranker, lexicon, network, relation), []
+        for chunk in draw_queries(lexicon, network, relation, hidden[relation], len(lexicon), SPARE, seed=1).chunks():
+            tails, confidence = proposer.propose(ranked := proposer.rank(Heads.of(lexicon, chunk.heads)))
+            recovered = values_at(hidden[relation][chunk.heads], tails[:, :1])[:, 0] > 0
+            rows.append(np.stack([confidence[:, 0], recovered, chunk.weights, ranked.linked])[:, tails[:, 0] >= 0])
+            progress(done / len(ranker.relations))
+        top = np.concatenate(rows, axis=1)
+        for heads, chosen in [("all", top), ("unlinked", top[:, top[3] == 0])]:
+            if chosen.size:
+                figures.append({"relation": relation, "heads": heads, **calibration_figures(*chosen[:3])})
+    return pa.table({name: [row[name] for row in figures] for name in ("relation", "heads", *FIGURES)})

@@ -1,0 +1,109 @@
+"""Ranking synsets, for the leak-free protocol, with what ranks words."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from bengali_kg.embedding.graph import Ids, Split, Vocabulary
+from bengali_kg.evaluation.encoding import encode
+from bengali_kg.relational import query
+from bengali_kg.wordnet.relations import link_name, links, relation
+
+if TYPE_CHECKING:
+    from bengali_kg.embedding.model import Model
+
+Ranks = NDArray[np.float64]
+
+
+def synset_model(model: "Model", senses: pa.Table, ids: Ids, relations: list[str]) -> "Model":
+    """`model` over the synsets `ids`: each is the mean of its words that training saw, so its score is their mean."""
+    from bengali_kg.embedding.model import Model
+
+    pairs = query(
+        "SELECT synset, place FROM senses JOIN synsets USING (synset_id) JOIN words USING (word) WHERE seen ORDER BY ALL",
+        senses=senses,
+        synsets=pa.table({"synset_id": ids, "synset": np.arange(len(ids))}),
+        words=pa.table({"word": model.vocabulary.words, "place": np.arange(len(model.seen)), "seen": model.seen}),
+    )
+    synsets, words = (column.to_numpy() for column in pairs.columns)
+    vectors, counts = (
+        np.zeros((len(ids), model.word_vectors.shape[1]), np.float32),
+        np.bincount(synsets, minlength=len(ids)),
+    )
+    np.add.at(vectors, synsets, model.word_vectors[words] / counts[synsets, None].astype(np.float32))
+
+    # A relation that is never stated is asked through its inverse. One with neither scores every tail the same.
+    stated = model.vocabulary.relations
+    slots = {
+        relation(name).inverse: slot
+        for name, slot in reversed(list(zip(stated, model.vocabulary.head_slots, strict=True)))
+    }
+    slots |= {name: slot for slot, name in enumerate(stated)}
+    table = np.vstack([model.relation_vectors, np.zeros_like(vectors[0])])
+    asking = table[[slots.get(name, -1) for name in relations]]
+    vocabulary = Vocabulary([str(synset_id) for synset_id in ids], relations, symmetric=[])
+    return Model(
+        model.name, model.settings, vocabulary, vectors, np.vstack([asking, np.zeros_like(asking)]), counts > 0
+    )
+
+
+def embedding_ranks(
+    model: "Model",
+    synsets: pa.Table,
+    senses: pa.Table,
+    training: pa.Table,
+    test: pa.Table,
+    device: str,
+    progress: Callable[[float], None],
+) -> Ranks:
+    from bengali_kg.embedding.ranking import filtered_ranks
+
+    def rank(split: Split) -> Ranks:
+        pooled = synset_model(model, senses, synsets["synset_id"].to_numpy(), split.vocabulary.relations)
+        return filtered_ranks(pooled, split, device, progress)
+
+    return tail_ranks(rank, synsets, training, test, by_pos=False)
+
+
+def tail_ranks(
+    rank: Callable[[Split], Ranks], synsets: pa.Table, training: pa.Table, test: pa.Table, by_pos: bool
+) -> Ranks:
+    """The rank of each test edge's tail among all synsets, leaving out links that are known in either direction.
+
+    With `by_pos`, a relation is split by the part of speech of its head, which a baseline can then go by.
+    """
+    stated = test.set_column(
+        test.column_names.index("relation"), "relation", [[link_name(name) for name in test["relation"].to_pylist()]]
+    )
+    train, held_out, asked = (
+        query(
+            """
+            SELECT head_id::TEXT AS head, relation || if($by_pos, ' ' || pos, '') AS relation, tail_id::TEXT AS tail
+            FROM edges JOIN synsets ON synset_id = head_id ORDER BY place
+            """,
+            {"by_pos": by_pos},
+            edges=edges.append_column("place", [np.arange(len(edges))]),
+            synsets=synsets,
+        )
+        for edges in (links(training), links(test), stated)
+    )
+    relations = sorted({*train["relation"].unique().to_pylist(), *held_out["relation"].unique().to_pylist()})
+    vocabulary = Vocabulary([str(synset_id) for synset_id in synsets["synset_id"].to_pylist()], relations, symmetric=[])
+    # The test edges come first. Their inverses follow, only so that they are filtered.
+    hidden = np.concatenate([encode(vocabulary, asked), encode(vocabulary, held_out)])
+    return rank(Split(vocabulary, encode(vocabulary, train), hidden))[: len(test)]
+
+
+def edge_rank_table(synsets: pa.Table, test: pa.Table, ranks: Ranks) -> pa.Table:
+    return query(
+        """
+        SELECT head.words[1] AS head, relation, tail.words[1] AS tail, head_id, tail_id, words_linked, 'tail' AS side, rank
+        FROM test JOIN synsets head ON head.synset_id = head_id JOIN synsets tail ON tail.synset_id = tail_id
+        ORDER BY head_id, relation, tail_id
+        """,
+        test=test.append_column("rank", [ranks]),
+        synsets=synsets,
+    )

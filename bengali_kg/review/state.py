@@ -1,0 +1,60 @@
+"""The wordnet as its reviewers have left it."""
+
+from typing import NamedTuple
+
+import duckdb
+import pyarrow as pa
+
+from bengali_kg.relational import query
+from bengali_kg.warehouse import decisions
+from bengali_kg.warehouse.history import read_log
+from bengali_kg.warehouse.store import Store
+from bengali_kg.warehouse.views import connect
+from bengali_kg.wordnet.relations import edge_table, links
+
+Edge = tuple[int, str, int]
+
+
+class ReviewState(NamedTuple):
+    accepted: list[Edge]
+    refused: list[Edge]  # rejected or disputed
+    decided: list[Edge]
+    roots: list[int]
+
+    @classmethod
+    def of(cls, store: Store) -> "ReviewState":
+        if not read_log(store, "decisions"):
+            return cls([], [], [], [])
+        with connect(store) as connection:
+            return cls.seen_by(connection)
+
+    @classmethod
+    def seen_by(cls, connection: duckdb.DuckDBPyConnection) -> "ReviewState":
+        present = "head_id IN (SELECT synset_id FROM synsets) AND tail_id IN (SELECT synset_id FROM synsets)"
+        objections = "FROM decisions WHERE verdict = 'reject' OR disputed"
+        accepted, refused, decided = (
+            connection.execute(
+                f"SELECT DISTINCT head_id, relation, tail_id FROM ({rows}) WHERE {present} ORDER BY ALL"
+            ).fetchall()
+            for rows in ("FROM accepted_links", objections, decisions.DECIDED)
+        )
+        return cls(
+            accepted, refused, decided, sorted({root for (root,) in connection.execute(decisions.ROOTS).fetchall()})
+        )
+
+    def apply(self, edges: pa.Table) -> pa.Table:
+        """`edges` with both directions of each accepted link, marked `reviewed` where the wordnet lacked them.
+
+        An edge that came from an earlier export stays, unless its link has since been refused.
+        """
+        return query(
+            """
+            WITH kept AS (
+                FROM edges WHERE NOT reviewed OR (head_id, relation, tail_id) NOT IN (SELECT (head_id, relation, tail_id) FROM refused)
+            )
+            FROM kept UNION ALL SELECT *, true FROM accepted ANTI JOIN kept USING (head_id, relation, tail_id) ORDER BY ALL
+            """,
+            edges=edges,
+            accepted=links(edge_table(self.accepted)),
+            refused=links(edge_table(self.refused)),
+        )

@@ -1,0 +1,79 @@
+"""What follows from the log of reviewers' verdicts, as views, so that an import shows at once."""
+
+# A link is logged in its forward direction. `symmetric` says that its two ends can be swapped.
+LOG_COLUMNS = {
+    "id": "BIGINT",
+    "time": "TIMESTAMP",
+    **dict.fromkeys(["reviewer", "language", "verdict"], "VARCHAR"),
+    "head_id": "BIGINT",
+    "relation": "VARCHAR",
+    "tail_id": "BIGINT",
+    "better_id": "BIGINT",
+    "note": "VARCHAR",
+    "symmetric": "BOOLEAN",
+    **dict.fromkeys(["head_words", "tail_words", "better_words"], "VARCHAR[]"),
+}
+
+_LINK = """relation,
+    if("symmetric", least(head_id, tail_id), head_id), if("symmetric", greatest(head_id, tail_id), tail_id)"""
+
+VIEWS = f"""
+CREATE VIEW decisions AS
+WITH latest AS (
+    FROM decision_log QUALIFY id = max(id) OVER (PARTITION BY reviewer, {_LINK})
+), verdicts AS (
+    FROM (
+        SELECT * EXCLUDE (better_words), NULL::BIGINT AS instead_of FROM latest
+        UNION ALL BY NAME
+        SELECT * EXCLUDE (better_words)
+            REPLACE ('accept' AS verdict, better_id AS tail_id, better_words AS tail_words, NULL AS better_id),
+            tail_id AS instead_of
+        FROM latest WHERE better_id IS NOT NULL
+    ) QUALIFY id = max(id) OVER (PARTITION BY reviewer, {_LINK})
+)
+SELECT verdicts.* EXCLUDE ("symmetric"),
+    bool_or(verdict = 'accept') OVER link AND (
+        bool_or(verdict = 'reject') OVER link OR bool_or(relation = 'hypernymy' AND verdict = 'accept' AND EXISTS (
+            FROM verdicts root WHERE root.verdict = 'root' AND root.head_id = verdicts.head_id
+                AND (root.reviewer != verdicts.reviewer OR root.id > verdicts.id)
+        )) OVER link
+    ) AS disputed,
+    CASE
+        WHEN head.words IS NULL OR tail.words IS NULL THEN 'gone'
+        WHEN list_sort(head.words) != list_sort(head_words) OR list_sort(tail.words) != list_sort(tail_words)
+        THEN 'changed'
+    END AS flag
+FROM verdicts LEFT JOIN synsets head ON head.synset_id = head_id LEFT JOIN synsets tail ON tail.synset_id = tail_id
+WINDOW link AS (PARTITION BY {_LINK})
+ORDER BY id, instead_of NULLS FIRST;
+COMMENT ON VIEW decisions IS
+    'Each reviewer''s latest verdict on each link. flag says that one of its synsets has since changed or gone.';
+
+CREATE VIEW accepted_links AS
+SELECT head_id, relation, tail_id, list(reviewer ORDER BY reviewer) AS reviewers, max(time) AS time,
+    string_agg(note, ' ' ORDER BY id) AS note
+FROM decisions WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY ALL ORDER BY ALL;
+COMMENT ON VIEW accepted_links IS 'The links that exports add: accepted, undisputed and not flagged.'
+"""
+
+# Every link that was ever decided, in each direction that means the same.
+DECIDED = """
+SELECT unnest(link) FROM (
+    SELECT unnest([
+        {'head_id': head_id, 'relation': relation, 'tail_id': tail},
+        {'head_id': if("symmetric", tail, head_id), 'relation': relation, 'tail_id': if("symmetric", head_id, tail)}
+    ]) AS link
+    FROM (
+        SELECT *, tail_id AS tail FROM decision_log WHERE verdict != 'unsure'
+        UNION ALL SELECT *, better_id FROM decision_log WHERE better_id IS NOT NULL
+    )
+)
+"""
+ROOTS = "SELECT head_id FROM decisions WHERE verdict = 'root'"
+
+
+def undecided(suggestions: str) -> str:
+    return f"""
+        FROM ({suggestions}) ANTI JOIN ({DECIDED}) USING (head_id, relation, tail_id)
+        WHERE NOT (relation = 'hypernymy' AND head_id IN ({ROOTS}))
+    """

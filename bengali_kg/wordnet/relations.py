@@ -1,0 +1,124 @@
+"""What IndoWordNet's relations mean. One that is not listed here still works, with no inverse and no rules.
+
+A *link* is known if it or its inverse is stated. `links` spells that out, with one name for each direction.
+"""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from bengali_kg.relational import query, table_of
+from bengali_kg.wordnet.release import PARTS_OF_SPEECH
+
+HYPERNYMY, HYPONYMY, TROPONYMY = "hypernymy", "hyponymy", "troponymy"
+Pairs = tuple[tuple[str, str], ...]
+
+_EDGE = pa.schema({"head_id": pa.int64(), "relation": pa.string(), "tail_id": pa.int64()})
+_ANY: Pairs = tuple(product(PARTS_OF_SPEECH, repeat=2))
+_SAME: Pairs = tuple((pos, pos) for pos in PARTS_OF_SPEECH)
+_NOUNS, _VERBS, _NOUN_VERB = (("noun", "noun"),), (("verb", "verb"),), (("noun", "verb"),)
+
+
+class Relation(NamedTuple):
+    reads: str  # between the head and the tail, this makes a sentence
+    parts_of_speech: Pairs = _ANY
+    inverse: str | None = None
+    transitive: bool = False  # so it must have no cycle
+    forward: bool = True  # of a relation and its inverse, the one in which links are proposed and decided
+    gwa: str = "other"  # the Global WordNet Association's name
+
+
+def _parts_and_wholes(part: str, whole: str, kind: str, gwa: str | None) -> dict[str, Relation]:
+    names = (f"mero{gwa}", f"holo{gwa}") if gwa else ("other", "other")
+    return {
+        part: Relation(f"has the {kind}", _NOUNS, whole, transitive=True, forward=False, gwa=names[0]),
+        whole: Relation(f"is a {kind} of", _NOUNS, part, transitive=True, gwa=names[1]),
+    }
+
+
+_RELATIONS = {
+    HYPERNYMY: Relation("is a kind of", _NOUNS + _VERBS, HYPONYMY, transitive=True, gwa="hypernym"),
+    HYPONYMY: Relation("has the kind", _NOUNS + _VERBS, HYPERNYMY, transitive=True, forward=False, gwa="hyponym"),
+    TROPONYMY: Relation("has the manner", _VERBS, HYPERNYMY, transitive=True, forward=False, gwa="hyponym"),
+    "entailment": Relation("entails", _VERBS, transitive=True, gwa="entails"),
+    "causative": Relation("has the causative", _VERBS, transitive=True, gwa="is_caused_by"),
+    "similar": Relation("is similar to", _SAME, "similar", gwa="similar"),
+    "also_see": Relation("is related to", inverse="also_see", gwa="also"),
+    "attributes": Relation("has the attribute", (("noun", "adjective"),), "attributes", gwa="attribute"),
+    "modifies_noun": Relation("can describe", (("adjective", "noun"),)),
+    "modifies_verb": Relation("can modify", (("adverb", "verb"),)),
+    "ability_verb": Relation("is naturally able to", _NOUN_VERB),
+    "capability_verb": Relation("can learn to", _NOUN_VERB),
+    "function_verb": Relation("serves to", _NOUN_VERB),
+    "related_verb": Relation("goes with the verb", _NOUN_VERB),
+    "compounding": Relation("is a compound with"),
+    "conjunction": Relation("is a conjunct verb with"),
+    **_parts_and_wholes("meronymy", "holonymy", "part", "nym"),
+}
+for _suffix, _kind, _gwa in [
+    ("component_object", "component", "_part"),
+    ("member_collection", "member", "_member"),
+    ("stuff_object", "material", "_substance"),
+    ("portion_mass", "portion", "_portion"),
+    ("place_area", "place", "_location"),
+    ("position_area", "position", None),
+    ("feature_activity", "feature", None),
+    ("phase_state", "phase", None),
+    ("resource_process", "resource", None),
+]:
+    _RELATIONS |= _parts_and_wholes(f"mero_{_suffix}", f"holo_{_suffix}", _kind, _gwa)
+
+
+def relation(name: str) -> Relation:
+    return _RELATIONS.get(name) or Relation(f"has the relation {name} to")
+
+
+def may_link(name: str, head_pos: str, tail_pos: str) -> bool:
+    pairs, symmetric = relation(name).parts_of_speech, relation(name).inverse == name
+    return (head_pos, tail_pos) in pairs or (symmetric and (tail_pos, head_pos) in pairs)
+
+
+def link_name(name: str) -> str:
+    """Troponymy is the hyponymy of verbs, and is treated as such."""
+    return HYPONYMY if name == TROPONYMY else name
+
+
+def forward_link(head: int, name: str, tail: int) -> tuple[int, str, int]:
+    """The one way of writing a link, whichever of its directions is given."""
+    meaning = relation(name)
+    if meaning.inverse and (not meaning.forward or (meaning.inverse == name and head > tail)):
+        return tail, meaning.inverse, head
+    return head, name, tail
+
+
+def edge_table(edges: Iterable[tuple[int, str, int]]) -> pa.Table:
+    return table_of(list(edges), *_EDGE.names).cast(_EDGE)
+
+
+def rules(edges: pa.Table) -> pa.Table:
+    """For SQL: each relation of `edges` with its name as a link, its inverse, and its allowed parts of speech."""
+    rows = [
+        (
+            name,
+            link_name(name),
+            relation(name).inverse or "",
+            [" ".join(pair) for pair in _ANY if may_link(name, *pair)],
+        )
+        for name in {HYPERNYMY, *edges["relation"].unique().to_pylist()}
+    ]
+    return table_of(rows, "relation", "link", "inverse", "allowed")
+
+
+def links(edges: pa.Table) -> pa.Table:
+    """(head_id, relation, tail_id) for the edges and their inverses."""
+    return query(
+        """
+        SELECT head_id, link AS relation, tail_id FROM edges JOIN rules USING (relation)
+        UNION SELECT tail_id, inverse, head_id FROM edges JOIN rules USING (relation) WHERE inverse != ''
+        ORDER BY ALL
+        """,
+        edges=edges,
+        rules=rules(edges),
+    )
