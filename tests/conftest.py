@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from bengali_kg.cli import app
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import QUICK, bengali_kg, build_all
 
@@ -43,3 +44,20 @@ def _quickly_built(tmp_path_factory):
 def built(_quickly_built, tmp_path):
     """A warehouse of the test's own, built from the sample with the QUICK settings."""
     return shutil.copytree(_quickly_built, tmp_path / "warehouse")
+
+
+@pytest.fixture
+def complete(default_run, tmp_path):
+    """A copy of the default run's warehouse, which has the ranker and its suggestions too."""
+    return shutil.copytree(default_run[0], tmp_path / "warehouse")
+
+
+@pytest.fixture
+def command(complete, capsys):
+    """Runs a command on `complete` in this process, and returns what it printed."""
+
+    def run(*arguments):
+        app([*map(str, arguments), "--warehouse", str(complete)], standalone_mode=False)
+        return capsys.readouterr().out
+
+    return run

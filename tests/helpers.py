@@ -5,11 +5,14 @@ from collections import Counter
 
 import numpy as np
 
-from bengali_kg.build import graph, models, results
+from bengali_kg import Warehouse
+from bengali_kg.build import graph, models, ranks, results
 from bengali_kg.build.context import Build
 from bengali_kg.embedding.graph import Split, Vocabulary
 from bengali_kg.recipes import MODELS
 from bengali_kg.warehouse.catalogue import refresh_catalogue
+from bengali_kg.wordnet.parse import parse_source
+from bengali_kg.wordnet.release import read_release
 
 QUICK = {
     "epochs": 1,
@@ -45,11 +48,17 @@ def new_build(root, reporter=None, **settings):
 
 
 def build_all(root, reporter=None, **settings):
-    """Every step in order, without Dagster."""
+    """The steps of the embedding models, in order, without Dagster."""
     build = new_build(root, reporter, **settings)
-    for step in (graph.wordnet, graph.triples, graph.folds, lambda build: models.models(build, MODELS)):
+    for step in (
+        graph.wordnet,
+        graph.triples,
+        graph.folds,
+        graph.edge_folds,
+        lambda build: models.models(build, MODELS),
+    ):
         step(build)
-    for step in (models.ranks, results.metrics, results.evaluation_summary, models.predicted_triples):
+    for step in (ranks.ranks, results.metrics, results.evaluation_summary, ranks.predicted_triples):
         step(build)
     refresh_catalogue(build.store, build.reporter.warn)
     return build
@@ -67,6 +76,20 @@ def write_release(folder, synsets, language="bengali", **relations):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
     return folder
+
+
+def query(root, sql, *parameters):
+    with Warehouse(root).connect() as connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
+def edit(path, old, new):
+    assert old.encode() in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode(), 1))
+
+
+def parse(folder, language="bengali"):
+    return parse_source(read_release(folder, language).lines())
 
 
 def rows(table):

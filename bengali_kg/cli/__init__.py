@@ -2,13 +2,14 @@
 
 import io
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from bengali_kg.cli import export, review
+from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
 from bengali_kg.errors import UserError
-from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
+from bengali_kg.warehouse.api import Warehouse
 
 app = typer.Typer(
     help="The Bengali WordNet as a knowledge graph: embeddings, their evaluation, and the links that it lacks.",
@@ -18,11 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-WarehouseOption = Annotated[
-    Path,
-    typer.Option("--warehouse", envvar=ENVIRONMENT_VARIABLE, metavar="DIR", help="The folder that holds the results."),
-]
-DEFAULT_WAREHOUSE = Path("warehouse")
+app.add_typer(review.app, name="review")
+app.add_typer(export.app, name="export")
 
 
 @app.command()
@@ -47,7 +45,7 @@ def run(
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
     """Materialise the assets through Dagster, and print the summary."""
-    from bengali_kg.cli.run import run_pipeline
+    from bengali_kg.cli.running import run_pipeline
 
     flags = {"source": source, "language": language, "engine": engine, "recipe": recipe, "device": device}
     given = [f"{key}={value}" for key, value in flags.items() if value is not None]
@@ -72,9 +70,22 @@ def sql(
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
     """Query the warehouse."""
-    from bengali_kg.cli.sql import print_query
+    from bengali_kg.cli.querying import print_query
 
     print_query(Warehouse(warehouse), query, output)
+
+
+@app.command()
+def suggest(
+    word: Annotated[str, typer.Argument(help="A word of the wordnet, however it is typed, or a new one.")],
+    pos: Annotated[PartOfSpeech | None, typer.Option(help="Its part of speech.")] = None,
+    gloss: Annotated[str | None, typer.Option(help="A definition. With it, even a known word is a new sense.")] = None,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Show a word's links and proposals, or place a new word."""
+    from bengali_kg.cli.suggesting import print_suggestions
+
+    print_suggestions(Warehouse(warehouse), word, pos, gloss)
 
 
 def main() -> None:

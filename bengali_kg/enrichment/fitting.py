@@ -72,18 +72,33 @@ def _cross_fitted(
     pairs = np.sort(network.triples[:, [0, 2]]).astype("<i8")
     parts = PARTS if len(pairs) > FEW_LINKS else FEW_PARTS
     part_of = np.array([zlib.crc32(pair.tobytes()) for pair in pairs]) % parts
-    found = []
+    asked = []
     for part in range(parts):
         rest, hidden = network.subset(part_of != part), network.subset(part_of == part)
         for relation in (name for name in relations if hidden[name].nnz):
-            features, missing = Features(lexicon, rest, relation), hidden[relation]
+            missing = hidden[relation]
             most, spare = (MOST, min(SPARE, missing.nnz)) if meaning_of(relation).forward else (MOST_BACKWARD, 0)
-            for heads, _ in draw_queries(lexicon, rest, relation, missing, most, spare, seed=part).chunks():
-                tails, described = features.shortlists(Heads.of(lexicon, heads).without_gloss(heads % NO_GLOSS == 0))
-                index, recovered = np.full(len(heads), relations.index(relation)), values_at(missing[heads], tails) > 0
-                found.append(Examples(index, described, tails >= 0, recovered))
-                progress(part / parts)
-    return Examples.joined(found)
+            asked.append((rest, relation, missing, draw_queries(lexicon, rest, relation, missing, most, spare, part)))
+
+    # The features are most of a run's memory, so they are written straight into their final place.
+    total, done, examples = sum(len(queries.heads) for *_, queries in asked), 0, None
+    while asked:
+        rest, relation, missing, queries = asked.pop()
+        features = Features(lexicon, rest, relation)
+        for heads, _ in queries.chunks():
+            tails, described = features.shortlists(Heads.of(lexicon, heads).without_gloss(heads % NO_GLOSS == 0))
+            chunk = (
+                np.full(len(heads), relations.index(relation)),
+                described,
+                tails >= 0,
+                values_at(missing[heads], tails) > 0,
+            )
+            examples = examples or Examples(*(np.empty((total, *column.shape[1:]), column.dtype) for column in chunk))
+            for whole, column in zip(examples, chunk, strict=True):
+                whole[done : done + len(heads)] = column
+            progress((done := done + len(heads)) / (total + 1))
+    assert examples, "every training set has a link"
+    return examples
 
 
 Trial = tuple[int, Queries, Ranked, csr_array]  # a relation, its queries, their shortlists, and all its hidden links
@@ -91,12 +106,11 @@ Trial = tuple[int, Queries, Ranked, csr_array]  # a relation, its queries, their
 
 def _fit_blend(trials: list[Trial], prior: Reals) -> Reals:
     """The blend that best orders the validation shortlists that have a hidden link."""
-    parts, listed, recovered = [], [], []
+    rows = []
     for _, queries, ranked, hidden in trials:
         found = values_at(hidden[queries.heads], ranked.tails) > 0
-        for kept, values in [(parts, ranked.parts[:, :-1]), (listed, ranked.tails >= 0), (recovered, found)]:
-            kept.append(values[found.any(axis=1)])
-    inputs, mask, truth = map(np.concatenate, (parts, listed, recovered))
+        rows.append([column[found.any(axis=1)] for column in (ranked.parts[:, :-1], ranked.tails >= 0, found)])
+    inputs, mask, truth = map(np.concatenate, zip(*rows, strict=True))
     target = truth / truth.sum(axis=1, keepdims=True)
 
     def loss(blend: Reals) -> tuple[float, Reals]:

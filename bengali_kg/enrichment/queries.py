@@ -12,7 +12,7 @@ from bengali_kg.enrichment.lexicon import Lexicon
 from bengali_kg.enrichment.network import Network
 from bengali_kg.enrichment.rules import pos_pairs
 
-CHUNK = 1000  # queries whose features are held at a time
+CHUNK = 500  # queries whose features are held at a time
 
 
 class Queries(NamedTuple):
@@ -20,11 +20,12 @@ class Queries(NamedTuple):
     weights: NDArray[np.float64]  # how many heads each stands for
 
     def chunks(self) -> Iterator["Queries"]:
-        return (Queries(*(part[start : start + CHUNK] for part in self)) for start in range(0, len(self.heads), CHUNK))
+        for start in range(0, len(self.heads), CHUNK):
+            yield Queries(self.heads[start : start + CHUNK], self.weights[start : start + CHUNK])
 
 
 def possible_heads(lexicon: Lexicon, network: Network, relation: str) -> NDArray[np.bool_]:
-    return pos_pairs(lexicon, network, relation).any(axis=1)[lexicon.pos]
+    return pos_pairs(lexicon, network, relation).sum(axis=1)[lexicon.pos] > 0
 
 
 def draw_queries(

@@ -26,7 +26,7 @@ def pos_pairs(lexicon: Lexicon, network: Network, relation: str) -> NDArray[np.b
 
 
 class Rules:
-    """No self-link, no pair that is linked already, nothing that is implied or closes a cycle, no wrong part of speech."""
+    """No self-link or known link, nothing that is implied or closes a cycle, and no wrong part of speech."""
 
     def __init__(self, lexicon: Lexicon, network: Network, relation: str) -> None:
         self.lexicon, self.network, self.link = lexicon, network, network[relation]

@@ -22,18 +22,6 @@ class Examples(NamedTuple):
     listed: NDArray[np.bool_]  # (queries, tails): false in the padding
     hidden: NDArray[np.bool_]  # (queries, tails): true for a link that was held out
 
-    @classmethod
-    def joined(cls, parts: list["Examples"]) -> "Examples":
-        """Empties `parts` as it goes, so that the features are never held twice."""
-        end = sum(len(part.relations) for part in parts)
-        whole = cls(*(np.empty((end, *column.shape[1:]), column.dtype) for column in parts[0]))
-        while parts:
-            part = parts.pop()
-            for column, values in zip(whole, part, strict=True):
-                column[end - len(values) : end] = values
-            end -= len(part.relations)
-        return whole
-
 
 def score(weights: Mapping[str, Any], relations: Any, features: Any, join: Callable[..., Any]) -> Any:
     """(queries, tails + 1) scores, the last for "no link is missing". It takes arrays and tensors alike."""

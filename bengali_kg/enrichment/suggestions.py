@@ -43,7 +43,8 @@ def suggest_links(
 ) -> pa.Table:
     """`edges` include the accepted links. `decided` links, and hypernyms for `roots`, are not proposed."""
     network, closed, names = Network.of(lexicon, edges), Network.of(lexicon, decided), Names(lexicon, synsets)
-    relations, found = [name for name in ranker.relations if meaning_of(name).forward], {}
+    relations = [name for name in ranker.relations if meaning_of(name).forward]
+    found: dict[tuple[int, str, int], Suggestion] = {}
     for done, relation in enumerate(relations):
         proposer, possible = Proposer(ranker, lexicon, network, relation), possible_heads(lexicon, network, relation)
         lacking = np.zeros_like(possible)

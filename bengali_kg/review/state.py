@@ -10,6 +10,7 @@ from bengali_kg.warehouse import decisions
 from bengali_kg.warehouse.history import read_log
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect
+from bengali_kg.wordnet.cycles import cycles
 from bengali_kg.wordnet.relations import edge_table, links
 
 Edge = tuple[int, str, int]
@@ -42,6 +43,16 @@ class ReviewState(NamedTuple):
             accepted, refused, decided, sorted({root for (root,) in connection.execute(decisions.ROOTS).fetchall()})
         )
 
+    def closing_cycles(self, edges: pa.Table) -> dict[Edge, list[int]]:
+        """The accepted links that `edges` lack and that lie on a cycle, each with the synsets of that cycle."""
+        known = set(zip(*links(edges).to_pydict().values(), strict=True))
+        return {
+            (head, name, tail): synsets
+            for kind, synsets in cycles(links(self.apply(edges)))
+            for head, name, tail in self.accepted
+            if name == kind and head in synsets and tail in synsets and (head, name, tail) not in known
+        }
+
     def apply(self, edges: pa.Table) -> pa.Table:
         """`edges` with both directions of each accepted link, marked `reviewed` where the wordnet lacked them.
 
@@ -50,9 +61,10 @@ class ReviewState(NamedTuple):
         return query(
             """
             WITH kept AS (
-                FROM edges WHERE NOT reviewed OR (head_id, relation, tail_id) NOT IN (SELECT (head_id, relation, tail_id) FROM refused)
+                FROM edges EXCEPT SELECT *, true FROM refused
             )
-            FROM kept UNION ALL SELECT *, true FROM accepted ANTI JOIN kept USING (head_id, relation, tail_id) ORDER BY ALL
+            FROM kept UNION ALL SELECT *, true FROM accepted ANTI JOIN kept USING (head_id, relation, tail_id)
+            ORDER BY ALL
             """,
             edges=edges,
             accepted=links(edge_table(self.accepted)),

@@ -1,5 +1,7 @@
 """What follows from the log of reviewers' verdicts, as views, so that an import shows at once."""
 
+import duckdb
+
 # A link is logged in its forward direction. `symmetric` says that its two ends can be swapped.
 LOG_COLUMNS = {
     "id": "BIGINT",
@@ -77,3 +79,14 @@ def undecided(suggestions: str) -> str:
         FROM ({suggestions}) ANTI JOIN ({DECIDED}) USING (head_id, relation, tail_id)
         WHERE NOT (relation = 'hypernymy' AND head_id IN ({ROOTS}))
     """
+
+
+def standing(connection: duckdb.DuckDBPyConnection) -> str:
+    """Where the review stands, in a sentence or two."""
+    [(accepted, disputed, flagged)] = connection.execute("""
+        SELECT (SELECT count(*) FROM accepted_links), count(DISTINCT (head_id, relation, tail_id)) FILTER (disputed),
+            count(DISTINCT (head_id, relation, tail_id)) FILTER (flag IS NOT NULL)
+        FROM decisions
+    """).fetchall()
+    left_out = f" Exports leave out {disputed:,} disputed and {flagged:,} flagged ones; see the view decisions."
+    return f"Accepted links: {accepted:,}." + (left_out if disputed or flagged else "")

@@ -1,6 +1,5 @@
 """The wordnet's own faults."""
 
-
 import pyarrow as pa
 
 from bengali_kg.relational import query

@@ -16,7 +16,7 @@ HYPERNYMY, HYPONYMY, TROPONYMY = "hypernymy", "hyponymy", "troponymy"
 Pairs = tuple[tuple[str, str], ...]
 
 _EDGE = pa.schema({"head_id": pa.int64(), "relation": pa.string(), "tail_id": pa.int64()})
-_ANY: Pairs = tuple(product(PARTS_OF_SPEECH, repeat=2))
+_ANY: Pairs = tuple(product(PARTS_OF_SPEECH, PARTS_OF_SPEECH))
 _SAME: Pairs = tuple((pos, pos) for pos in PARTS_OF_SPEECH)
 _NOUNS, _VERBS, _NOUN_VERB = (("noun", "noun"),), (("verb", "verb"),), (("noun", "verb"),)
 

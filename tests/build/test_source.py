@@ -34,19 +34,20 @@ def test_real_data_fixes_the_language(built, release):
 
 
 def test_a_source_that_fails_a_check_is_neither_published_nor_remembered(built, release, monkeypatch):
-    dangling = pa.table({"head_id": [1], "relation": ["hypernymy"], "tail_id": [99]})
-    monkeypatch.setattr(parse, "_edges", lambda *_: dangling)
+    dangling = pa.table({"head_id": [1], "relation": ["hypernymy"], "tail_id": [99], "reviewed": [False]})
+    monkeypatch.setattr(parse, "_by_language", lambda *_: (dangling, dangling))
     with pytest.raises(CheckFailed, match="edges_resolve"):
         graph.wordnet(new_build(built, source=release))
     assert new_build(built).settings.source == "sample"
-    assert len(Warehouse(built).sql("FROM evaluation_summary")) == 5
+    assert len(Warehouse(built).sql("FROM evaluation_summary")) == 10
 
 
 @pytest.mark.parametrize("data", ["sample", "bengali", "hindi"])
 def test_published_figures_stand_beside_real_bengali_only(tmp_path, release, sample_copy, data):
     source = {"source": str(sample_copy)} if data == "sample" else {"source": release, "language": data}
     store = build_all(tmp_path / "warehouse", **source, **QUICK).store
-    rows, notes = summarise_results(store, store.current())
+    sections = summarise_results(store)
+    rows, notes = sections[0].rows, [note for section in sections for note in section.notes]
     assert (["hole", "published", "0.504", "0.412", "0.538", "0.703"] in rows) == (data == "bengali")
     assert any("This data has 19, 18 and 1" in note for note in notes) == (data == "bengali")
     assert any("model-written" in note for note in notes) == (data == "sample")

@@ -12,21 +12,30 @@ from tests.helpers import bengali_kg
 def test_a_bare_run_prints_the_summary_and_nothing_else(default_run):
     _, result = default_run
     assert result.stderr == ""
-    for expected in ("566 synsets", "0 rejected", "inverse_lookup", "±", "torch on ", "model-written"):
+    for expected in (
+        "566 synsets",
+        "0 rejected",
+        "leak_free",
+        "ranker",
+        "inverse_lookup",
+        "±",
+        "torch on ",
+        "model-written",
+    ):
         assert expected in result.stdout
     assert "published" not in result.stdout
 
 
 def test_the_models_beat_the_baselines_on_the_sample(default_run):
-    mrr = Warehouse(default_run[0]).sql("FROM evaluation_summary").set_index("model").mrr
+    mrr = Warehouse(default_run[0]).sql("FROM evaluation_summary WHERE protocol = 'paper'").set_index("model").mrr
     assert mrr[["distmult", "complex", "hole"]].min() > 0.8 > mrr.inverse_lookup > mrr.popularity
 
 
 def test_the_summary_is_what_the_ranks_say(default_run):
     warehouse = Warehouse(default_run[0])
-    ranks = warehouse.sql("FROM ranks WHERE model = ?", ["hole"])
+    ranks = warehouse.sql("FROM ranks WHERE protocol = 'paper' AND model = ?", ["hole"])
     by_fold = (1 / ranks["rank"]).groupby(ranks.fold).mean()
-    [summary] = warehouse.sql("FROM evaluation_summary WHERE model = 'hole'").itertuples()
+    [summary] = warehouse.sql("FROM evaluation_summary WHERE protocol = 'paper' AND model = 'hole'").itertuples()
     assert len(ranks) == 2 * len(warehouse.sql("FROM folds"))
     assert (summary.mrr, summary.mrr_std) == pytest.approx((by_fold.mean(), by_fold.std()))
 

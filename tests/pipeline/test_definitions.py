@@ -26,7 +26,7 @@ def latest(instance, name):
 def test_every_asset_is_described_and_needs_no_config():
     dg.Definitions.validate_loadable(defs)
     specs = defs.resolve_all_asset_specs()
-    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS}
+    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, "ranker"}
     assert all(spec.description and spec.group_name != "default" for spec in specs)
     assert dg.validate_run_config(defs.resolve_job_def(JOB.name), {})
 
@@ -70,7 +70,7 @@ def test_a_failed_check_is_recorded_and_blocks_what_follows(tmp_path, monkeypatc
 
     monkeypatch.setattr("bengali_kg.build.graph.hold_out", overlapping)
     with pytest.raises(UserError, match="folds_disjoint"):
-        materialise(Warehouse(tmp_path), [], QUICK, Recorder())
+        materialise(Warehouse(tmp_path), ["hole"], QUICK, Recorder())
     assert Warehouse(tmp_path).sql("FROM folds").empty
     assert Warehouse(tmp_path).sql("FROM runs").empty
     with open_instance(tmp_path) as instance:
@@ -79,7 +79,7 @@ def test_a_failed_check_is_recorded_and_blocks_what_follows(tmp_path, monkeypatc
 
 
 def test_a_killed_run_is_marked_failed_and_a_living_one_is_not(built):
-    command = [*COMMAND, "run", "--warehouse", built, "--set", "epochs=100000"]
+    command = [*COMMAND, "run", "--warehouse", built, "--set", "epochs=100000", "--select", "hole"]
     with subprocess.Popen(command) as process, open_instance(built) as instance:
         try:
             while process.poll() is None and not instance.get_latest_materialization_event(dg.AssetKey("folds")):
@@ -90,6 +90,11 @@ def test_a_killed_run_is_marked_failed_and_a_living_one_is_not(built):
             process.kill()
     with open_instance(built) as instance:
         assert instance.get_runs()[0].is_failure
+
+
+def test_a_path_that_dagster_would_misread_is_refused(tmp_path):
+    with pytest.raises(UserError, match="another --warehouse"):
+        dagster_home(tmp_path / "results [1]")
 
 
 def test_a_wordnets_text_stays_text_in_previews():

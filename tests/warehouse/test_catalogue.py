@@ -6,6 +6,8 @@ import duckdb
 import pytest
 
 from bengali_kg import Warehouse
+from bengali_kg.warehouse.catalogue import refresh_catalogue
+from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
 from tests.helpers import QUICK, build_all
 
@@ -36,14 +38,14 @@ def count(path, table):
         return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
-def test_every_view_has_its_declared_columns_under_an_awkward_path(built):
-    moved = built.rename(built.with_name("it's [বাংলা] fold=9 *"))
-    assert not build_all(moved, **QUICK).computed
+def test_every_view_has_its_declared_columns_under_an_awkward_path(complete):
+    moved = complete.rename(complete.with_name("it's [বাংলা] fold=9 *"))
+    refresh_catalogue(Store(moved), pytest.fail)
     with duckdb.connect(moved / "warehouse.duckdb") as connection:
         for name, table in TABLES.items():
             view = connection.table(name).to_arrow_table()
             assert view.column_names == table.schema.names
-            assert len(view) or name == "rejected_rows"
+            assert len(view) or name in ("rejected_rows", "foreign_edges")
         assert connection.execute("SELECT max(fold) FROM runs").fetchone() == (3,)
 
 

@@ -6,6 +6,7 @@ from bengali_kg.warehouse.checks import CHECKS, CheckFailed, enforce
 from bengali_kg.warehouse.tables import SENSES
 
 TRIPLE = ("head", "relation", "tail")
+EDGE = ("head_id", "relation", "tail_id")
 TRIPLES = [("a", "r", "b"), ("b", "r", "a"), ("a", "r", "c"), ("a", "s", "b"), ("a", "r", "a")]
 SOUND = {
     "synsets": table_of([(1,), (2,)], "synset_id"),
@@ -14,6 +15,9 @@ SOUND = {
     "triples": table_of(TRIPLES, *TRIPLE),
     "folds": table_of([(1, *TRIPLES[0])], "fold", *TRIPLE),
     "validation": table_of([TRIPLES[1]], *TRIPLE),
+    "edge_folds": table_of([(1, 1, "r", 2)], "fold", *EDGE),
+    "edge_validation": table_of([(2, "r", 3)], *EDGE),
+    "training_edges": table_of([(1, 2, "r", 3), (2, 1, "r", 2)], "fold", *EDGE),
 }
 
 
@@ -44,6 +48,10 @@ def test_rows_that_break_the_schema_are_refused(columns):
         ("validation", TRIPLES[0], "folds_disjoint"),
         ("folds", (2, *TRIPLES[2]), "folds_covered"),
         ("folds", (2, *TRIPLES[3]), "folds_covered"),
+        ("training_edges", (1, 1, "r", 2), "no_leak"),
+        ("training_edges", (1, 2, "another", 1), "no_leak"),
+        ("edge_folds", (3, 2, "another", 1), "pairs_disjoint"),
+        ("edge_validation", (2, "r", 1), "pairs_disjoint"),
     ],
 )
 def test_every_check_can_fail(table, row, check):

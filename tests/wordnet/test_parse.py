@@ -7,22 +7,17 @@ import unicodedata
 import pytest
 
 from bengali_kg.errors import UserError
-from bengali_kg.wordnet.parse import parse_source
-from bengali_kg.wordnet.release import read_release
 from bengali_kg.wordnet.sample import SAMPLE
 from bengali_kg.wordnet.triples import word_triples
-from tests.helpers import rows, write_release
+from tests.helpers import parse, rows, write_release
 
 SYNSETS = "1\ta,b\t-\tnoun\n2\tc\t-\tnoun\n3\td\t-\tverb\n4\te\t-\tverb\n"
 
 
-def parse(folder, language="bengali"):
-    return parse_source(read_release(folder, language).lines())
-
-
 def test_files_of_a_relation_are_merged_and_untranslated_ends_dropped(tmp_path):
     tables = parse(write_release(tmp_path, SYNSETS, hypernymy_noun="1\t2,99\n1\t2\n", hypernymy_verb="3\t4\n"))
-    assert rows(tables["edges"]) == [(1, "hypernymy", 2), (3, "hypernymy", 4)]
+    assert rows(tables["edges"]) == [(1, "hypernymy", 2, False), (3, "hypernymy", 4, False)]
+    assert rows(tables["foreign_edges"]) == [(1, "hypernymy", 99, False)]
     assert rows(tables["senses"]) == [("a", 1), ("b", 1), ("c", 2), ("d", 3), ("e", 4)]
     assert not tables["rejected_rows"]
 
@@ -52,9 +47,11 @@ def test_bom_crlf_and_blank_lines_change_nothing(sample_copy):
         ("", "1\t2", "synset file is empty"),
         (SYNSETS.replace("\t", ";"), "1\t2", "4 lines, such as line 1 of synsets/all.bengali.*tabs"),
         (SYNSETS, "", "no readable relations"),
-        (f"9\t{','.join(map(str, range(20_000)))}\t-\tnoun", "1\t2", "over the limit.*largest synset is 9"),
+        (SYNSETS, "11\t12", "Do their ids match"),
+        (SYNSETS, "1\t2\n" + "\0".join("3\t4"), "hypernymy.noun is not UTF-8"),
+        (f"9\t{','.join(map(str, range(20_000)))}\t-\tnoun", "9\t9", "over the limit.*largest synset is 9"),
     ],
-    ids=["empty", "semicolons", "no relations", "huge synset"],
+    ids=["empty", "semicolons", "no relations", "other ids", "UTF-16", "huge synset"],
 )
 def test_a_useless_source_is_refused_with_its_cause(tmp_path, synsets, links, message):
     with pytest.raises(UserError, match=message):
@@ -77,7 +74,7 @@ def test_triples_of_a_hand_worked_wordnet(tmp_path):
 
 def test_the_sample_is_a_sound_wordnet():
     tables = parse(SAMPLE)
-    synsets, edges = tables["synsets"].to_pandas(), set(rows(tables["edges"]))
+    synsets, edges = tables["synsets"].to_pandas(), {edge[:3] for edge in rows(tables["edges"])}
     assert len(synsets) >= 500
     assert synsets.synset_id.min() >= 900_000
     assert synsets.pos.nunique() == 4

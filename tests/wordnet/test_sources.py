@@ -23,6 +23,13 @@ def test_an_archive_reads_like_its_folder(sample_copy, kind):
     assert read_release(pack(sample_copy, kind), "bengali") == read_release(SAMPLE, "bengali")
 
 
+def test_a_link_in_an_archive_is_followed(sample_copy):
+    linked = sample_copy / "synset_relations/hyponymy.noun"
+    linked.rename(sample_copy / "elsewhere")
+    linked.symlink_to("../elsewhere")
+    assert read_release(pack(sample_copy), "bengali") == read_release(SAMPLE, "bengali")
+
+
 def test_the_folder_above_iwn_data_will_do(sample_copy):
     assert read_release(sample_copy.parent, "bengali") == read_release(SAMPLE, "bengali")
 

@@ -1,0 +1,92 @@
+"""`bengali-kg suggest`: a word's senses with their links and proposals, or a place for a new word."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+
+from bengali_kg.cli.output import plain_console
+from bengali_kg.errors import UserError
+from bengali_kg.review.synsets import Entry, Wordnet
+from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.views import holds_sample
+from bengali_kg.wordnet.relations import relation
+from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+
+LINKS_SHOWN = 8
+MAX_LENGTH = 1000
+MEANING = "A proposal's number is the chance that such a proposal recovers a link that was hidden from the ranker."
+
+Proposal = tuple[str, int, float, str]  # relation, tail_id, confidence, evidence
+
+
+def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: str | None) -> None:
+    if not any(map(str.isalnum, word)) or len(word + (gloss or "")) > MAX_LENGTH:
+        raise UserError(f"Give a word that has a letter in it. With its gloss, it may have {MAX_LENGTH:,} characters.")
+    console, current = plain_console(), warehouse.store().current()
+    current.one("suggestions")
+    with warehouse.connect() as connection:
+        wordnet = Wordnet(connection)
+        senses = [sense for sense in wordnet.senses(word) if pos in (None, sense.pos)]
+        if senses and not gloss:
+            for sense in senses:
+                _print_sense(console, wordnet, sense)
+        else:
+            _print_new(console, warehouse, wordnet, word, pos, gloss)
+    console.print(MEANING, *([SAMPLE_NOTICE] if holds_sample(current) else []), style="dim")
+
+
+def _print_sense(console: Console, wordnet: Wordnet, sense: Entry) -> None:
+    console.print(f"{', '.join(sense.words)} ({sense.synset_id}, {sense.pos})", style="bold")
+    lines = [sense.gloss] if sense.gloss else []
+    for name, tails in wordnet.links(sense.synset_id).items():
+        more = f" and {len(tails) - LINKS_SHOWN:,} more" if tails[LINKS_SHOWN:] else ""
+        lines.append(f"{name}: {', '.join(str(wordnet.entries[tail]) for tail in tails[:LINKS_SHOWN])}{more}")
+    for line in lines:
+        console.print(Padding.indent(line, 2))
+    sql = "SELECT relation, tail_id, confidence, evidence FROM suggestions WHERE head_id = ? ORDER BY relation, rank"
+    _print_proposals(console, wordnet, wordnet.connection.execute(sql, [sense.synset_id]).fetchall())
+
+
+def _print_new(
+    console: Console, warehouse: Warehouse, wordnet: Wordnet, word: str, pos: str | None, gloss: str | None
+) -> None:
+    from bengali_kg.enrichment.lexicon import Lexicon, Text
+    from bengali_kg.enrichment.placing import place
+    from bengali_kg.enrichment.ranker import Ranker
+    from bengali_kg.evaluation.leak_free import WHOLE
+    from bengali_kg.review.state import ReviewState
+    from bengali_kg.warehouse.parquet import read_table
+
+    if near := wordnet.near_matches(word):
+        console.print(f"Near matches in the wordnet: {', '.join(near)}")
+    store = warehouse.store()
+    current = store.current()
+    [(tokens, gloss_tokens)] = wordnet.connection.execute(
+        "SELECT lookup_tokens(?), lookup_tokens(?)", [word, gloss or ""]
+    ).fetchall()
+    placement = place(
+        Ranker.load(store.folder(current.one("ranker", fold=WHOLE))),
+        Lexicon.load(store.folder(current.one("lexicon"))),
+        read_table(store, current.one("synsets")),
+        ReviewState.of(store).apply(read_table(store, current.one("edges"))),
+        Text([tokens], gloss_tokens),
+        pos,
+    )
+    guessed = "" if pos else " (a guess; set it with --pos)"
+    console.print(f"{word}, as a new {placement.pos}{guessed}", style="bold")
+    _print_proposals(console, wordnet, placement.proposals)
+
+
+def _print_proposals(console: Console, wordnet: Wordnet, proposals: Sequence[Proposal]) -> None:
+    console.print("  Proposed:" if proposals else "  No proposals.", style="cyan")
+    for name, tail_id, confidence, evidence in proposals:
+        tail = wordnet.entries[tail_id]
+        gloss = f": {tail.gloss}" if tail.gloss else ""
+        console.print(
+            Padding.indent(
+                f"{confidence:.2f}  {relation(name).reads} {', '.join(tail.words[:3])} ({tail_id}){gloss}", 4
+            )
+        )
+        console.print(Padding.indent(evidence, 10), style="dim")
+    console.print()

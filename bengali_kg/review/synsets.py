@@ -1,0 +1,81 @@
+"""Synsets as a lexicographer looks them up and reads them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cached_property
+from typing import NamedTuple
+
+import duckdb
+
+from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, link_name, relation
+
+NEAR_MATCHES = 5
+
+
+class Entry(NamedTuple):
+    synset_id: int
+    pos: str
+    words: list[str]
+    gloss: str | None
+
+    def __str__(self) -> str:
+        return f"{self.words[0]} ({self.synset_id})"
+
+
+class Wordnet:
+    """The current synsets and their links, with those that reviewers have accepted."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        rows = connection.execute("SELECT synset_id, pos, words, gloss FROM synsets").fetchall()
+        self.entries = {row[0]: Entry(*row) for row in rows}
+
+    def senses(self, word: str) -> list[Entry]:
+        sql = "SELECT DISTINCT synset_id FROM senses WHERE lookup_key(word) = lookup_key(?) ORDER BY synset_id"
+        return [self.entries[synset_id] for (synset_id,) in self.connection.execute(sql, [word]).fetchall()]
+
+    def near_matches(self, word: str) -> list[str]:
+        """Words that are a slip or two of the pen away."""
+        # DuckDB's edit distances count bytes, which makes every slip in Bengali look small. It only shortlists.
+        sql = """
+            SELECT lookup_key(word) AS key, min(word), lookup_key($word) FROM senses GROUP BY key
+            ORDER BY levenshtein(key, lookup_key($word)), key LIMIT 200
+        """
+        rows = self.connection.execute(sql, {"word": word}).fetchall()
+        written = {key: spelling for key, spelling, _ in rows}
+        return [written[key] for key in get_close_matches(rows[0][2], written, NEAR_MATCHES, cutoff=0.72)]
+
+    def links(self, synset_id: int) -> dict[str, list[int]]:
+        """The tails of each relation, whichever direction the wordnet states."""
+        found: dict[str, list[int]] = defaultdict(list)
+        for name, tail in sorted(self._links[synset_id]):
+            found[name].append(tail)
+        return found
+
+    def chain(self, synset_id: int) -> list[Entry]:
+        """The way up from a synset to a root, by each one's first parent."""
+        way = [synset_id]
+        while parents := [parent for parent in self.links(way[-1])[HYPERNYMY] if parent not in way]:
+            way.append(parents[0])
+        return [self.entries[step] for step in way[1:]]
+
+    def with_descendants(self, synset_ids: Iterable[int]) -> set[int]:
+        found = frontier = set(synset_ids)
+        while frontier := {child for parent in frontier for child in self.links(parent)[HYPONYMY]} - found:
+            found = found | frontier
+        return found
+
+    @cached_property
+    def _links(self) -> dict[int, set[tuple[str, int]]]:
+        found: dict[int, set[tuple[str, int]]] = defaultdict(set)
+        sql = "SELECT head_id, relation, tail_id FROM edges UNION SELECT head_id, relation, tail_id FROM accepted_links"
+        for head, name, tail in self.connection.execute(sql).fetchall():
+            found[head].add((link_name(name), tail))
+            if inverse := relation(name).inverse:
+                found[tail].add((inverse, head))
+        return found
+
+
+def sentence(head: str, name: str, tail: str) -> str:
+    return f"{head} {relation(name).reads} {tail}"

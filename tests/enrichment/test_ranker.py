@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+
+from bengali_kg.build import enrichment, graph
+from bengali_kg.enrichment import fitting
+from bengali_kg.enrichment.confidence import confidence, fit_confidence
+from bengali_kg.enrichment.features import Features
+from bengali_kg.enrichment.lexicon import Heads, Lexicon, texts_of
+from bengali_kg.enrichment.network import Network
+from bengali_kg.enrichment.sparse import largest, matrix, values_at
+from bengali_kg.evaluation.leak_free import hold_out_pairs
+from bengali_kg.relational import query as sql
+from bengali_kg.wordnet.sample import SAMPLE
+from tests.helpers import new_build, parse, query
+
+TABLES = parse(SAMPLE)
+LEXICON = Lexicon.of(TABLES["synsets"])
+
+
+def test_the_ranker_beats_every_other_method_on_the_sample(default_run):
+    mrr = dict(query(default_run[0], "SELECT model, mrr FROM evaluation_summary WHERE protocol = 'leak_free'"))
+    assert mrr.pop("ranker") > 0.6 > 2 * max(mrr.values())
+
+
+def test_every_test_edge_is_ranked_and_a_miss_comes_last(default_run):
+    [(ranked, worst)] = query(default_run[0], "SELECT count(*), max(rank) FROM ranks WHERE model = 'ranker'")
+    assert (ranked, worst) == (query(default_run[0], "SELECT count(*) FROM edge_folds")[0][0], len(LEXICON))
+
+
+def test_rewiring_a_folds_test_edges_leaves_its_ranker_unchanged(complete, monkeypatch):
+    def rewired(edges, senses, seed):
+        """Fold 1's test edges get other tails, wherever they stand: in its test set and in the other folds' training."""
+        tables = hold_out_pairs(edges, senses, seed)
+        move = """
+            SELECT * REPLACE (if(
+                (head_id, tail_id) IN (SELECT (head_id, tail_id) FROM test WHERE fold = 1), 900565, tail_id
+            ) AS tail_id) FROM own
+        """
+        return tables | {
+            name: sql(move, own=tables[name], test=tables["edge_folds"]) for name in ("edge_folds", "training_edges")
+        }
+
+    def digests(build):
+        return [build.store.current().one("ranker", fold=fold).digest for fold in (1, 2)]
+
+    before = digests(build := new_build(complete))
+    monkeypatch.setattr(graph, "hold_out_pairs", rewired)
+    monkeypatch.setattr("bengali_kg.build.context.enforce", lambda *_: None)
+    monkeypatch.setattr(enrichment, "FOLDS", (1, 2))
+    graph.edge_folds(build)
+    enrichment.ranker(build)
+    assert [old == new for old, new in zip(before, digests(build), strict=True)] == [True, False]
+
+
+def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypatch):
+    described = []
+
+    class Watched(Features):
+        def shortlists(self, heads, forced=None):
+            shortlists = super().shortlists(heads, forced)
+            described.append(values_at(heads.itself @ self.network.adjacent, shortlists.tails))
+            return shortlists
+
+    monkeypatch.setattr(fitting, "Features", Watched)
+    network = Network.of(LEXICON, TABLES["edges"])
+    examples = fitting._cross_fitted(LEXICON, network, ["hypernymy"], lambda done: None)
+    assert examples.hidden.sum() > 0.9 * network["hypernymy"].nnz
+    assert np.concatenate(described).any()
+    assert not np.concatenate(described)[examples.hidden].any()
+
+
+def test_synset_ids_are_no_feature():
+    def features(synsets, edges):
+        lexicon = Lexicon.of(synsets)
+        described = Features(lexicon, Network.of(lexicon, edges), "hypernymy")
+        return described.shortlists(Heads.of(lexicon, np.arange(100))).features
+
+    renumbered = (
+        sql("SELECT * REPLACE (synset_id * 7919 % 10007 AS synset_id) FROM rows ORDER BY 1", rows=TABLES["synsets"]),
+        sql(
+            "SELECT head_id * 7919 % 10007 AS head_id, relation, tail_id * 7919 % 10007 AS tail_id FROM rows",
+            rows=TABLES["edges"],
+        ),
+    )
+    assert np.array_equal(features(TABLES["synsets"], TABLES["edges"]), features(*renumbered))
+
+
+def test_a_new_synset_is_described_as_it_would_be_in_the_wordnet(tmp_path):
+    LEXICON.save(tmp_path)
+    [row] = LEXICON.index([900100])
+    profile = Lexicon.load(tmp_path).profile_of_new(texts_of(TABLES["synsets"])[100])
+    for name, rows in profile.items():
+        others = np.arange(rows.shape[1]) != row
+        assert rows.toarray()[0, others] == pytest.approx(LEXICON.rows[name][[row]].toarray()[0, others], abs=1e-6)
+
+
+def test_largest_keeps_each_rows_top():
+    dense = np.random.default_rng(0).random((20, 30), np.float32) * (np.arange(20)[:, None] > np.arange(30))
+    kept = largest(matrix(*dense.nonzero(), dense.shape, dense[dense > 0]), 5).toarray()
+    assert np.array_equal(kept, dense * (dense >= np.sort(dense)[:, [-5]]))
+
+
+@pytest.mark.parametrize("unseen", [0, 1])
+def test_confidence_recovers_the_true_chance_though_test_links_are_missing_unlabelled(unseen):
+    random = np.random.default_rng(0)
+    inputs = np.column_stack([random.normal(size=20_000), np.ones(20_000)])
+    chance = confidence(np.array([1.5, -0.5]), inputs)
+    recovered = random.random(20_000) < chance
+    # Nine heads in ten lack a hidden link, and as many again lack a test link and look just the same.
+    twins = (recovered | (random.random(20_000) < 0.9)) & bool(unseen)
+    rows, labels = np.vstack([inputs, inputs[twins]]), np.append(recovered, np.zeros(twins.sum(), bool))
+    fitted = fit_confidence(rows, labels, np.ones(len(rows)), np.full(len(rows), 0.9), unseen)
+    assert np.abs(confidence(fitted, inputs) - chance).mean() < 0.02

@@ -1,0 +1,60 @@
+import duckdb
+import pytest
+
+from bengali_kg.wordnet.findings import find_faults
+from bengali_kg.wordnet.lookup import MACROS
+from tests.helpers import parse, rows, write_release
+
+
+def faults(folder, language="bengali"):
+    tables = parse(folder, language)
+    return find_faults(tables["synsets"], tables["edges"], tables["foreign_edges"])
+
+
+def test_each_kind_of_fault_in_a_hand_made_wordnet(tmp_path):
+    kinds = ["noun"] * 8 + ["verb", "verb", "adjective"]
+    write_release(
+        tmp_path,
+        "".join(f"{i}\tw{i}\t-\t{pos}\n" for i, pos in enumerate(kinds, start=1)),
+        hypernymy_noun="2\t1\n3\t1\n4\t5\n5\t4\n6\t6,1\n7\t99\n",
+        hyponymy_noun="1\t2,6\n4\t5\n5\t4\n",
+        hypernymy_verb="10\t9\n",
+        modifies_noun_adjective="11\t1,9\n",
+    )
+    assert [row[:5] for row in rows(faults(tmp_path))] == [
+        ("cycle", [4, 5], None, "hypernymy", None),
+        ("isolated", [7], 7, None, None),
+        ("isolated", [8], 8, None, None),
+        *(("missing_hypernym", [synset], synset, "hypernymy", None) for synset in (1, 7, 8, 9)),
+        ("missing_inverse", [3, 1], 1, "hyponymy", 3),
+        ("self_link", [6], 6, "hypernymy", 6),
+        ("untranslated_parent", [7, 99], 7, "hypernymy", 99),
+        ("wrong_pos", [11, 9], 11, "modifies_noun", 9),
+    ]
+
+
+def test_the_known_faults_of_the_real_data(real_data):
+    found = faults(real_data / "iwn_data").to_pandas()
+    counts = found.kind.value_counts()
+    assert (counts.self_link, counts.isolated, counts.missing_hypernym) == (9, 450, 128)
+    assert len(found.query("kind == 'cycle' and relation == 'hypernymy'")) == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored", "same"),
+    [
+        ("উৎসব", "উত্সব", True),
+        ("উত্\u200dসব", "উত্সব", True),
+        ("বা\u09dcি", "বাড\u09bcি", True),
+        ("ক\u09c7\u200c\u09beল", "কোল", True),
+        (" রুই মাছ ", "রুই_মাছ", True),
+        ("রুই-মাছ", "রুইমাছ", True),
+        ("New York", "new_york", True),
+        ("কাল", "কোল", False),
+        ("উতসব", "উত্সব", False),
+    ],
+)
+def test_the_lookup_key(typed, stored, same):
+    with duckdb.connect() as connection:
+        connection.execute(MACROS)
+        assert connection.execute("SELECT lookup_key(?) = lookup_key(?)", [typed, stored]).fetchall() == [(same,)]
