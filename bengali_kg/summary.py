@@ -53,8 +53,9 @@ def _paper(connection: Connection, current: Current, data: str) -> Iterator[Sect
     engines = sorted({f"{row['engine']} on {row['device']}" for row in results if row["model"] in MODELS})
     notes = [
         f"Filtered ranks among all words: mean ± standard deviation over {len(FOLDS)} folds of "
-        f"{folds['rows'] // len(FOLDS):,} test triples (split_seed {folds['seed']}). Trained with {', '.join(engines)}.",
-        *_leakage(connection, PROTOCOL, "So this measures recall of what the wordnet already says."),
+        f"{folds['rows'] // len(FOLDS):,} test triples (split_seed {folds['seed']}). "
+        f"Trained with {', '.join(engines)}.",
+        *_leakage(connection, PROTOCOL, " So this measures recall of what the wordnet already says."),
     ]
     if data == "bengali":
         rows += [
@@ -65,8 +66,9 @@ def _paper(connection: Connection, current: Current, data: str) -> Iterator[Sect
             "SELECT (SELECT count(*) FROM synsets), count(*), count(DISTINCT relation) FROM edges"
         ).fetchall()
         notes.append(
-            f"Published: Bhattacharyya and Jana (2022), with other folds, on {paper.SYNSETS:,} synsets, {paper.EDGES:,} "
-            f"edges and {paper.RELATIONS} relations. This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}."
+            f"Published: Bhattacharyya and Jana (2022), with other folds, on {paper.SYNSETS:,} synsets, "
+            f"{paper.EDGES:,} edges and {paper.RELATIONS} relations. "
+            f"This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}."
         )
     yield Section("paper: word triples held out", HEADER, rows, notes)
 
@@ -81,7 +83,8 @@ def _leak_free(connection: Connection) -> Iterator[Section]:
     for name, edges, model, recipe, mrr in connection.execute(
         """
         SELECT name, round(avg(queries))::INT AS edges, model, recipe, avg(mrr) FROM (
-            SELECT relation AS name, 0 AS place, fold, model, recipe, queries, mrr FROM metrics WHERE protocol = $protocol
+            SELECT relation AS name, 0 AS place, fold, model, recipe, queries, mrr
+            FROM metrics WHERE protocol = $protocol
             UNION ALL
             SELECT if(words_linked, 'words linked', 'not linked'), 1, fold, model, recipe, count(*), avg(1 / rank)
             FROM ranks WHERE protocol = $protocol GROUP BY ALL
@@ -120,15 +123,18 @@ def _rows(results: list[dict[str, Any]]) -> list[list[str]]:
 def _leakage(connection: Connection, protocol: str, moral: str) -> list[str]:
     sql = "SELECT avg(synsets_linked), avg(words_linked) FROM leakage WHERE protocol = ? GROUP BY protocol"
     return [
-        f"Training links the two synsets of {synsets:.0%} of the test rows, and the two words of {words:.0%}. {moral}".strip()
+        f"Training links the two synsets of {synsets:.0%} of the test rows, and the two words of {words:.0%}.{moral}"
         for synsets, words in connection.execute(sql, [protocol]).fetchall()
     ]
 
 
 def _confidence(connection: Connection) -> list[str]:
-    sql = "SELECT avg(precision_at_200), avg(error) FROM calibration WHERE relation = 'hypernymy' AND heads = 'unlinked' GROUP BY relation"
+    sql = """
+        SELECT avg(precision_at_200), avg(error) FROM calibration
+        WHERE relation = 'hypernymy' AND heads = 'unlinked' GROUP BY relation
+    """
     return [
-        f"Of the ranker's most confident hypernyms for synsets without one (up to 200), {precision:.0%} recover a hidden link. "
-        f"Its confidence in such proposals is off by {error:.3f} on average."
+        f"Of the ranker's most confident hypernyms for synsets without one (up to 200), {precision:.0%} recover a "
+        f"hidden link. Its confidence in such proposals is off by {error:.3f} on average."
         for precision, error in connection.execute(sql).fetchall()
     ]

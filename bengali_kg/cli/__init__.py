@@ -1,5 +1,7 @@
 """The `bengali-kg` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated, Literal
@@ -89,6 +91,9 @@ def suggest(
 
 
 def main() -> None:
+    # Imports make a million objects that all stay. Searching them for garbage would take a fifth of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # whatever the locale

@@ -226,7 +226,7 @@ class Heads(NamedTuple):
 
 def texts_of(synsets: pa.Table) -> list[Text]:
     tokens = query(
-        f"""{MACROS};
+        f"""{MACROS.replace("CREATE", "CREATE TEMP")};
         SELECT list_filter([lookup_tokens(word) FOR word IN words], lambda tokens: len(tokens) > 0) AS words,
             lookup_tokens(coalesce(gloss::TEXT, '')) AS gloss
         FROM synsets

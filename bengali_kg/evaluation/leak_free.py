@@ -88,7 +88,8 @@ def without_pairs(edges: pa.Table, held_out: pa.Table) -> pa.Table:
     return query(
         """
         SELECT head_id, relation, tail_id FROM edges
-        ANTI JOIN (SELECT head_id, tail_id FROM held_out UNION SELECT tail_id, head_id FROM held_out) USING (head_id, tail_id)
+        ANTI JOIN (SELECT head_id, tail_id FROM held_out UNION SELECT tail_id, head_id FROM held_out)
+        USING (head_id, tail_id)
         ORDER BY ALL
         """,
         edges=edges,

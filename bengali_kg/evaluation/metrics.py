@@ -14,7 +14,8 @@ def relation_metrics(ranks: pa.Table) -> pa.Table:
     return query(
         """
         SELECT relation, count(*) AS queries, avg(1 / rank ORDER BY rank) AS mrr,
-            avg((rank <= 1)::INT) AS hits_at_1, avg((rank <= 3)::INT) AS hits_at_3, avg((rank <= 10)::INT) AS hits_at_10,
+            avg((rank <= 1)::INT) AS hits_at_1, avg((rank <= 3)::INT) AS hits_at_3,
+            avg((rank <= 10)::INT) AS hits_at_10,
             count(*) FILTER (words_linked) AS linked_queries,
             avg(1 / rank ORDER BY rank) FILTER (words_linked) AS linked_mrr,
             avg(1 / rank ORDER BY rank) FILTER (NOT words_linked) AS unlinked_mrr

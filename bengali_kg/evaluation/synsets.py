@@ -23,7 +23,7 @@ def synset_model(model: "Model", senses: pa.Table, ids: Ids, relations: list[str
     from bengali_kg.embedding.model import Model
 
     pairs = query(
-        "SELECT synset, place FROM senses JOIN synsets USING (synset_id) JOIN words USING (word) WHERE seen ORDER BY ALL",
+        "SELECT synset, place FROM senses NATURAL JOIN synsets NATURAL JOIN words WHERE seen ORDER BY ALL",
         senses=senses,
         synsets=pa.table({"synset_id": ids, "synset": np.arange(len(ids))}),
         words=pa.table({"word": model.vocabulary.words, "place": np.arange(len(model.seen)), "seen": model.seen}),
@@ -100,7 +100,8 @@ def tail_ranks(
 def edge_rank_table(synsets: pa.Table, test: pa.Table, ranks: Ranks) -> pa.Table:
     return query(
         """
-        SELECT head.words[1] AS head, relation, tail.words[1] AS tail, head_id, tail_id, words_linked, 'tail' AS side, rank
+        SELECT head.words[1] AS head, relation, tail.words[1] AS tail, head_id, tail_id,
+            words_linked, 'tail' AS side, rank
         FROM test JOIN synsets head ON head.synset_id = head_id JOIN synsets tail ON tail.synset_id = tail_id
         ORDER BY head_id, relation, tail_id
         """,

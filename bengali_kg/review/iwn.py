@@ -20,10 +20,12 @@ def write_iwn(folder: Path, source: pa.Table, rejected_rows: pa.Table, synsets: 
         SELECT file, list(text ORDER BY line) FROM (
             SELECT file, line, text FROM source ANTI JOIN rejected_rows USING (file, line) WHERE file LIKE 'synsets/%'
             UNION ALL
-            SELECT $reviewed, row_number() OVER (ORDER BY head_id, relation, tail_id), concat_ws(chr(9), head_id, relation, tail_id)
+            SELECT $reviewed, row_number() OVER (ORDER BY head_id, relation, tail_id),
+                concat_ws(chr(9), head_id, relation, tail_id)
             FROM edges WHERE reviewed
             UNION ALL
-            SELECT format('synset_relations/{}.{}', relation, coalesce(mode(any_value(pos)) OVER (PARTITION BY relation), 'noun')),
+            SELECT 'synset_relations/' || relation || '.'
+                    || coalesce(mode(any_value(pos)) OVER (PARTITION BY relation), 'noun'),
                 head_id, head_id || chr(9) || string_agg(tail_id, ',' ORDER BY tail_id)
             FROM edges LEFT JOIN synsets ON synset_id = head_id GROUP BY relation, head_id
         ) GROUP BY file

@@ -24,7 +24,7 @@ class Artifact:
     labels: Labels
     key: str  # a hash of everything that went into it
     digest: str  # a hash of its content
-    size: int  # of its content, in bytes
+    sizes: dict[str, int]  # of its files, in bytes
     inputs: dict[str, str]  # the slot and the digest of each artifact that it was computed from
     facts: dict[str, Any]  # what is worth knowing without opening it, such as its rows and its time
 

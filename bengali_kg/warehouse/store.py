@@ -28,7 +28,7 @@ class Store:
         self.lock = FileLock(root / ".lock")
 
     def folder(self, artifact: Artifact | Plan) -> Path:
-        return self.root / "artifacts" / artifact.name / artifact.key
+        return self.root / f"artifacts/{artifact.name}/{artifact.key}"
 
     def find(self, plan: Plan) -> Artifact | None:
         """The artifact that was made for `plan`, if there is one and it is intact."""
@@ -47,7 +47,7 @@ class Store:
         try:
             write(draft)
             artifact = Artifact(
-                plan.name, plan.labels, plan.key, _digest(draft), _size(draft), plan.input_digests, facts
+                plan.name, plan.labels, plan.key, _digest(draft), _sizes(draft), plan.input_digests, facts
             )
             (draft / RECORD).write_bytes(json.dumps(asdict(artifact)).encode())
             with self.lock:
@@ -71,7 +71,13 @@ class Store:
 
     def current(self) -> Current:
         """An artifact whose files are gone or cut short counts as unpublished. `find` looks closer, at their hash."""
-        return Current(found for found in self._published().values() if _size(self.folder(found)) == found.size)
+        return Current(found for found in self._published().values() if self._is_whole(found))
+
+    def _is_whole(self, artifact: Artifact) -> bool:
+        try:
+            return all((self.folder(artifact) / name).stat().st_size == size for name, size in artifact.sizes.items())
+        except FileNotFoundError:
+            return False
 
     def _published(self) -> dict[str, Artifact]:
         if not self.manifest.exists():
@@ -92,8 +98,8 @@ def _content(folder: Path) -> list[Path]:
     return [path for path in folder.glob("[!.]*") if path.name != RECORD]
 
 
-def _size(folder: Path) -> int:
-    return sum(path.stat().st_size for path in _content(folder))
+def _sizes(folder: Path) -> dict[str, int]:
+    return {path.name: path.stat().st_size for path in _content(folder)}
 
 
 def _digest(folder: Path) -> str:

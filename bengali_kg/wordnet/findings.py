@@ -10,7 +10,8 @@ from bengali_kg.wordnet.relations import links, rules
 FAULTS = {
     "cycle": "SELECT synset_ids, NULL, relation, NULL, 'These synsets lead back to each other.' FROM cycles",
     "self_link": """
-        SELECT [head_id], head_id, relation, tail_id, 'The synset is linked to itself.' FROM edges WHERE head_id = tail_id
+        SELECT [head_id], head_id, relation, tail_id, 'The synset is linked to itself.'
+        FROM edges WHERE head_id = tail_id
     """,
     "wrong_pos": """
         SELECT [head_id, tail_id], head_id, relation, tail_id,

@@ -29,7 +29,7 @@ def test_every_test_edge_is_ranked_and_a_miss_comes_last(default_run):
 
 def test_rewiring_a_folds_test_edges_leaves_its_ranker_unchanged(complete, monkeypatch):
     def rewired(edges, senses, seed):
-        """Fold 1's test edges get other tails, wherever they stand: in its test set and in the other folds' training."""
+        """Fold 1's test edges get other tails, in its test set and in the other folds' training."""
         tables = hold_out_pairs(edges, senses, seed)
         move = """
             SELECT * REPLACE (if(
