@@ -51,7 +51,8 @@ def _print_sense(console: Console, wordnet: Wordnet, sense: Entry) -> None:
 def _print_new(
     console: Console, warehouse: Warehouse, wordnet: Wordnet, word: str, pos: str | None, gloss: str | None
 ) -> None:
-    from bengali_kg.enrichment.lexicon import Lexicon, Text
+    from bengali_kg.enrichment.lexicon import Lexicon
+    from bengali_kg.enrichment.pieces import Text
     from bengali_kg.enrichment.placing import place
     from bengali_kg.enrichment.ranker import Ranker
     from bengali_kg.evaluation.leak_free import WHOLE

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from bengali_kg.embedding.graph import Ids
-from bengali_kg.enrichment.lexicon import BAGS, NEAR, TIES, Heads, Lexicon, Profile
+from bengali_kg.enrichment.lexicon import Heads, Lexicon, Profile
 from bengali_kg.enrichment.network import Network
+from bengali_kg.enrichment.pieces import BAGS, NEAR, TIES
 from bengali_kg.enrichment.sparse import largest, matrix, row_ids, share_values, shares, values_at, with_values
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 

@@ -5,10 +5,9 @@ other synsets: those with the most similar bags, or those that a piece of its te
 """
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +17,9 @@ from safetensors.numpy import load_file, save
 from scipy.sparse import csr_array, vstack
 
 from bengali_kg.embedding.graph import Ids
+from bengali_kg.enrichment.pieces import BAGS, MENTIONS, NEAR, TIES, Pieces, Text, texts_of, whole_words
 from bengali_kg.enrichment.sparse import Floats, largest, matrix, row_ids, unit_rows, with_values
 from bengali_kg.relational import query
-from bengali_kg.wordnet.lookup import MACROS
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
 NEIGHBOURS = 40
@@ -28,84 +27,6 @@ COMMON = 1500  # a piece that more synsets have is slow to search by, and says l
 
 _CSR = ("data", "indices", "indptr")
 Profile = dict[str, csr_array]
-
-
-class Text(NamedTuple):
-    words: list[list[str]]  # each as its tokens
-    gloss: list[str]
-
-
-Pieces = Callable[[Text], Iterable[tuple[str, float]]]
-
-
-def _spelling(text: Text) -> Iterator[tuple[str, float]]:
-    for word in (f" {' '.join(tokens)} " for tokens in text.words):
-        yield from ((word[i : i + n], 1) for n in (2, 3, 4, 5) for i in range(len(word) - n + 1))
-
-
-def _endings(text: Text) -> Iterator[tuple[str, float]]:
-    for word in ("^" + "".join(tokens) for tokens in text.words):
-        yield from ((word[-n:], 1) for n in range(1, min(len(word), 10) + 1))
-
-
-def _tokens(text: Text) -> Iterator[tuple[str, float]]:
-    for tokens in text.words:
-        yield from ((token, 1) for token in [*tokens, f"{tokens[-1]}$"])
-
-
-def _gloss(text: Text) -> Iterator[tuple[str, float]]:
-    padded = ["^", *text.gloss, "$"] if text.gloss else []
-    yield from ((token, 1) for token in text.gloss)
-    yield from ((f"{first} {second}", 0.5) for first, second in pairwise(padded))
-
-
-def _words(text: Text) -> Iterator[tuple[str, float]]:
-    return (("".join(tokens), 1) for tokens in text.words)
-
-
-def _last_parts(text: Text) -> Iterator[tuple[str, float]]:
-    return (("".join(tokens[i:]), 1) for tokens in text.words for i in range(1, len(tokens)))
-
-
-def _first_parts(text: Text) -> Iterator[tuple[str, float]]:
-    return ((token, 1) for tokens in text.words for token in tokens[:-1])
-
-
-def _suffixes(text: Text) -> Iterator[tuple[str, float]]:
-    return ((word[-n:], min(n / 6, 1) ** 2) for word, _ in _words(text) for n in range(2, len(word)))
-
-
-def _stems(text: Text) -> Iterator[tuple[str, float]]:
-    return ((word[:n], (n / len(word)) ** 2) for word, _ in _words(text) for n in range(2, len(word)))
-
-
-def _gloss_phrases(gloss: list[str]) -> Iterator[tuple[str, int, float]]:
-    """Runs of tokens, and tokens less what may be an inflection, with where they start."""
-    for i, token in enumerate(gloss):
-        yield from (("".join(gloss[i : i + n]), i, n) for n in (1, 2, 3) if i + n <= len(gloss))
-        yield from ((token[:-n], i, 0.3) for n in (1, 2, 3) if len(token) - n >= 3)
-
-
-def _gloss_opening(text: Text) -> Iterator[tuple[str, float]]:
-    return ((phrase, weight / (1 + i / 2)) for phrase, i, weight in _gloss_phrases(text.gloss))
-
-
-def _gloss_close(text: Text) -> Iterator[tuple[str, float]]:
-    return ((phrase, weight / (len(text.gloss) - i)) for phrase, i, weight in _gloss_phrases(text.gloss))
-
-
-BAGS: dict[str, Pieces] = {"spelling": _spelling, "endings": _endings, "tokens": _tokens, "gloss": _gloss}
-NEAR = {"near_spelling": "spelling", "near_ending": "endings", "near_gloss": "gloss"}
-MENTIONS: dict[str, Pieces] = {
-    "same_word": _words,
-    "last_part": _last_parts,
-    "first_part": _first_parts,
-    "suffix": _suffixes,
-    "stem": _stems,
-    "gloss_opening": _gloss_opening,
-    "gloss_close": _gloss_close,
-}
-TIES = [*NEAR, *MENTIONS]
 
 
 @dataclass(frozen=True)
@@ -121,7 +42,7 @@ class Lexicon:
         texts = texts_of(ordered)
         pos = np.array([PARTS_OF_SPEECH.index(name) for name in ordered["pos"].to_pylist()])
         lexicon = cls(ordered["synset_id"].to_numpy(), pos, {}, {})
-        for name, pieces in (BAGS | {"words": _words}).items():
+        for name, pieces in (BAGS | {"words": whole_words}).items():
             found = _hashed(texts, pieces)
             lexicon.pieces[name] = np.unique(found[1])
             lexicon.rows[name] = lexicon._counts(name, *found, len(texts))
@@ -222,18 +143,6 @@ class Heads(NamedTuple):
         return self._replace(
             profile={name: shown @ rows if "gloss" in name else rows for name, rows in self.profile.items()}
         )
-
-
-def texts_of(synsets: pa.Table) -> list[Text]:
-    tokens = query(
-        f"""{MACROS.replace("CREATE", "CREATE TEMP")};
-        SELECT list_filter([lookup_tokens(word) FOR word IN words], lambda tokens: len(tokens) > 0) AS words,
-            lookup_tokens(coalesce(gloss::TEXT, '')) AS gloss
-        FROM synsets
-        """,
-        synsets=synsets,
-    )
-    return list(map(Text, *tokens.to_pydict().values()))
 
 
 def _hashed(texts: list[Text], pieces: Pieces) -> tuple[Ids, Ids, Floats]:

@@ -7,8 +7,9 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from bengali_kg.enrichment.evidence import Evidence, Names
-from bengali_kg.enrichment.lexicon import Heads, Lexicon, Text
+from bengali_kg.enrichment.lexicon import Heads, Lexicon
 from bengali_kg.enrichment.network import Network
+from bengali_kg.enrichment.pieces import Text
 from bengali_kg.enrichment.ranker import Proposer, Ranker
 from bengali_kg.wordnet.relations import HYPERNYMY
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH

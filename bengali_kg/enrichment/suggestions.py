@@ -20,7 +20,7 @@ from bengali_kg.wordnet.relations import HYPERNYMY, forward_link
 from bengali_kg.wordnet.relations import relation as meaning_of
 
 ASKED = 4000  # heads for each relation, besides those that lack a parent
-LEAST = 0.02  # the confidence that a proposal needs, unless its head lacks a parent
+LEAST = 0.01  # the confidence that a proposal needs, unless its head lacks a parent
 
 
 class Suggestion(NamedTuple):

@@ -16,8 +16,8 @@ LOG_COLUMNS = {
     **dict.fromkeys(["head_words", "tail_words", "better_words"], "VARCHAR[]"),
 }
 
-_LINK = """relation,
-    if("symmetric", least(head_id, tail_id), head_id), if("symmetric", greatest(head_id, tail_id), tail_id)"""
+# These views are also read by DuckDB 1.x clients, which have no function if() in a stored view.
+_LINK = """relation, least(head_id, tail_id), greatest(head_id, tail_id), "symmetric" OR head_id < tail_id"""
 
 VIEWS = f"""
 CREATE VIEW decisions AS
@@ -60,16 +60,12 @@ COMMENT ON VIEW accepted_links IS 'The links that exports add: accepted, undispu
 
 # Every link that was ever decided, in each direction that means the same.
 DECIDED = """
-SELECT unnest(link) FROM (
-    SELECT unnest([
-        {'head_id': head_id, 'relation': relation, 'tail_id': tail},
-        {'head_id': if("symmetric", tail, head_id), 'relation': relation, 'tail_id': if("symmetric", head_id, tail)}
-    ]) AS link
-    FROM (
-        SELECT *, tail_id AS tail FROM decision_log WHERE verdict != 'unsure'
-        UNION ALL SELECT *, better_id FROM decision_log WHERE better_id IS NOT NULL
-    )
+WITH decided AS (
+    SELECT head_id, relation, tail_id, "symmetric" FROM decision_log WHERE verdict != 'unsure'
+    UNION ALL SELECT head_id, relation, better_id, "symmetric" FROM decision_log WHERE better_id IS NOT NULL
 )
+SELECT head_id, relation, tail_id FROM decided
+UNION ALL SELECT tail_id, relation, head_id FROM decided WHERE "symmetric"
 """
 ROOTS = "SELECT head_id FROM decisions WHERE verdict = 'root'"
 

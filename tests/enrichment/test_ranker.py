@@ -5,8 +5,9 @@ from bengali_kg.build import enrichment, graph
 from bengali_kg.enrichment import fitting
 from bengali_kg.enrichment.confidence import confidence, fit_confidence
 from bengali_kg.enrichment.features import Features
-from bengali_kg.enrichment.lexicon import Heads, Lexicon, texts_of
+from bengali_kg.enrichment.lexicon import Heads, Lexicon
 from bengali_kg.enrichment.network import Network
+from bengali_kg.enrichment.pieces import texts_of
 from bengali_kg.enrichment.sparse import largest, matrix, values_at
 from bengali_kg.evaluation.leak_free import hold_out_pairs
 from bengali_kg.relational import query as sql

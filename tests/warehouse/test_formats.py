@@ -1,0 +1,53 @@
+"""What released versions have stored. These samples never change: add one for each new format."""
+
+import json
+
+import pytest
+
+from bengali_kg import UserError
+from bengali_kg.settings import load_settings
+from bengali_kg.warehouse.history import read_log
+from bengali_kg.warehouse.store import Store
+from tests.helpers import query
+
+SETTINGS_1 = 'format = 1\nsource = "pyiwn"\nlanguage = "hindi"\nepochs = 3\n[recipes.wide.hole]\ndim = 256\n'
+DECISION_1 = (
+    '{"format": 1, "id": 1, "time": "2027-01-02T10:00:00+00:00", "reviewer": "a", "language": "bengali", '
+    '"head_id": 900000, "relation": "hypernymy", "tail_id": 900002, "verdict": "reject", "head_words": ["সত্তা"], '
+    '"tail_words": ["জীব"], "better_id": 900199, "better_words": ["চা"], "note": "n", "symmetric": false}\n'
+)
+TRAINING_1 = (
+    '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": "r", "data": "sample", "seed": 0, '
+    '"split_seed": 0, "held_out": 9, "train_seconds": 1.5, "losses": [2.0], "settings": {"dim": 96}, "device": "cpu", '
+    '"protocol": "paper", "model": "hole", "recipe": "tuned", "engine": "torch", "fold": 1}\n'
+)
+ARTIFACT_1 = {"name": "source", "labels": {}, "key": "k", "digest": "d", "sizes": {}, "inputs": {}, "facts": {}}
+
+
+def test_settings_of_format_1(tmp_path):
+    (tmp_path / "settings.toml").write_text(SETTINGS_1)
+    settings = load_settings(tmp_path, {"recipe": "wide"})
+    name, recipe = settings.recipe_for("hole")
+    assert (settings.source, settings.language, name, recipe.dim) == ("pyiwn", "hindi", "wide+epochs=3", 256)
+
+
+def test_history_of_format_1(built):
+    (built / "history/decisions.jsonl").write_bytes(DECISION_1.encode())
+    (built / "history/trainings.jsonl").write_bytes(TRAINING_1.encode())
+    assert query(built, "SELECT head_id, tail_id, reviewers, note FROM accepted_links") == [
+        (900000, 900199, ["a"], "n")
+    ]
+    assert query(built, "SELECT model, settings.dim::INT, losses, hour(time) FROM runs") == [("hole", 96, [2.0], 10)]
+
+
+def test_a_manifest_of_format_1(tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": [ARTIFACT_1]}))
+    assert Store(tmp_path).current().one("source").digest == "d"
+
+
+def test_a_later_format_is_refused(built):
+    (built / "history/decisions.jsonl").write_text('{"format": 2}')
+    (built / "manifest.json").write_text('{"format": 2}')
+    for read in (Store(built).current, lambda: read_log(Store(built), "decisions")):
+        with pytest.raises(UserError, match="newer bengali-kg"):
+            read()
