@@ -21,6 +21,7 @@ TO_FILL_IN = ("verdict", "better_target", "note")
 REQUIRED = ("head_id", "relation", "tail_id", "verdict")
 MAX_BYTES = 200_000_000  # unpacked
 _WIDTHS = {"link": 42, "evidence": 60, "words": 26, "gloss": 36, "hypernyms": 40, "children": 28, "note": 24}
+_LINE_POINTS = 15
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
@@ -75,11 +76,11 @@ def _write_xlsx(path: Path, rows: list[dict[str, Any]]) -> None:
     plain, bold, wrapped = (
         Font(name="Nirmala UI"),
         Font(name="Nirmala UI", bold=True),
-        Alignment(vertical="top", wrap_text=True),
+        Alignment(horizontal="left", vertical="top", wrap_text=True),
     )
     for name, (header, *cells) in zip(names, sheet.iter_cols(), strict=True):
         header.font = bold
-        sheet.column_dimensions[header.column_letter].width = _WIDTHS.get(name.rpartition("_")[2], 14)
+        sheet.column_dimensions[header.column_letter].width = _width(name)
         for cell in cells:
             cell.font, cell.alignment = plain, wrapped
             if isinstance(cell.value, str):
@@ -90,8 +91,15 @@ def _write_xlsx(path: Path, rows: list[dict[str, Any]]) -> None:
             choices = DataValidation("list", formula1=f'"{",".join(CHOICES)}"', allow_blank=True)
             choices.add(f"{cells[0].coordinate}:{cells[-1].coordinate}")
             sheet.add_data_validation(choices)
+    for number, row in enumerate(rows, start=2):  # not every program fits a row to its wrapped text
+        lines = max(len(str(value)) // _width(name) for name, value in row.items()) + 2
+        sheet.row_dimensions[number].height = _LINE_POINTS * min(lines, 12)
     sheet.auto_filter.ref = sheet.dimensions
     book.save(path)
+
+
+def _width(column: str) -> int:
+    return _WIDTHS.get(column.rpartition("_")[2], 14)
 
 
 Grid = list[list[str]]

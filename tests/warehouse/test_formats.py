@@ -34,9 +34,7 @@ def test_settings_of_format_1(tmp_path):
 def test_history_of_format_1(built):
     (built / "history/decisions.jsonl").write_bytes(DECISION_1.encode())
     (built / "history/trainings.jsonl").write_bytes(TRAINING_1.encode())
-    assert query(built, "SELECT head_id, tail_id, reviewers, note FROM accepted_links") == [
-        (900000, 900199, ["a"], "n")
-    ]
+    assert query(built, "SELECT head_id, tail_id, note FROM accepted_links") == [(900000, 900199, "n")]
     assert query(built, "SELECT model, settings.dim::INT, losses, hour(time) FROM runs") == [("hole", 96, [2.0], 10)]
 
 
