@@ -59,7 +59,9 @@ def _print_new(
     from bengali_kg.review.state import ReviewState
     from bengali_kg.warehouse.parquet import read_table
 
-    if near := wordnet.near_matches(word):
+    if known := wordnet.senses(word):
+        console.print(f"The wordnet has this word in: {', '.join(f'{sense} {sense.pos}' for sense in known)}")
+    elif near := wordnet.near_matches(word):
         console.print(f"Near matches in the wordnet: {', '.join(near)}")
     store = warehouse.store()
     current = store.current()

@@ -45,10 +45,12 @@ def sheet_rows(wordnet: Wordnet, batch: Batch) -> list[dict[str, Any]]:
     """The most confident proposals of `batch`, each head's together."""
     chosen: dict[int, list[Proposal]] = {}
     tails: Counter[int] = Counter()
-    size = 0
+    deferred, size = set(), 0
     most = batch.limit if batch.flagged else max(TARGET_LEAST, batch.limit * TARGET_SHARE)
     for proposal in _candidates(wordnet, batch):
-        if tails[proposal.tail_id] + 1 <= most and size < batch.limit:
+        if tails[proposal.tail_id] + 1 > most:
+            deferred.add(proposal[:2])  # or the reviewer would see a head's worse candidates without its better one
+        elif proposal[:2] not in deferred and size < batch.limit:
             size += 1
             tails[proposal.tail_id] += 1
             chosen.setdefault(proposal.head_id, []).append(proposal)

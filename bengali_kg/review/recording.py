@@ -1,7 +1,7 @@
 """Adding verdicts to the log of decisions: all of them, or none."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import duckdb
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow as pa
 from bengali_kg.errors import UserError
 from bengali_kg.review.state import ReviewState
 from bengali_kg.review.synsets import Wordnet
-from bengali_kg.review.verdicts import Verdict
+from bengali_kg.review.verdicts import NOTE_ONLY, Verdict
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect
@@ -21,9 +21,8 @@ def record(store: Store, reviewer: str, verdicts: Mapping[str, Verdict]) -> int:
     with store.lock, connect(store) as connection:
         log = history.read_log(store, "decisions")
         reviewer = _known_as(reviewer, [entry["reviewer"] for entry in log])
-        own = (Verdict._make(map(entry.get, Verdict._fields)) for entry in log if entry["reviewer"] == reviewer)
-        latest = {verdict.link: verdict for verdict in own}
-        new = {verdict.link: verdict for verdict in verdicts.values() if latest.get(verdict.link) != verdict}
+        own = [Verdict._make(map(entry.get, Verdict._fields)) for entry in log if entry["reviewer"] == reviewer]
+        new = _news(own, verdicts.values())
         shared = {
             "time": history.now(),
             "reviewer": reviewer,
@@ -37,7 +36,7 @@ def record(store: Store, reviewer: str, verdicts: Mapping[str, Verdict]) -> int:
                 **verdict._asdict(),
                 "symmetric": relation(verdict.relation).inverse == verdict.relation,
             }
-            for number, verdict in enumerate(new.values(), start=first)
+            for number, verdict in enumerate(new, start=first)
         ]
         if records:
             _suppose(connection, pa.Table.from_pylist(records))
@@ -53,17 +52,28 @@ def repairs(wordnet: Wordnet) -> dict[str, Verdict]:
     ).fetchall()
     decided = ReviewState.seen_by(wordnet.connection).decided
     return {
-        f"The repair of {head} {name} {tail}": Verdict(
-            head,
-            name,
-            tail,
-            "accept",
-            wordnet.entries[head].words,
-            wordnet.entries[tail].words,
-            note="A missing inverse.",
+        f"The repair of {head} {name} {tail}": Verdict.on(
+            wordnet.entries[head], name, wordnet.entries[tail], "accept", note="A missing inverse."
         )
         for head, name, tail in sorted({forward_link(*edge) for edge in edges} - set(decided))
     }
+
+
+def _news(earlier: list[Verdict], verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Those of `verdicts` that differ from where the reviewer's `earlier` ones have left things."""
+    latest = {verdict.link: verdict for verdict in earlier}
+    held: dict[object, bool | None] = {}
+    for verdict in earlier:
+        held[verdict.link] = None
+        held |= verdict.claims()
+    new = {}
+    for verdict in verdicts:
+        if verdict.verdict == NOTE_ONLY:  # which adds to an earlier verdict, and is otherwise a doubt
+            verdict = latest.get(verdict.link, verdict._replace(verdict="unsure"))._replace(note=verdict.note)
+        if latest.get(verdict.link) != verdict or not verdict.claims().items() <= held.items():
+            new[verdict.link] = verdict
+    # A later record wins, and a doubt about a link must not undo its choice as a better target in the same sheet.
+    return sorted(new.values(), key=lambda verdict: verdict.verdict != "unsure")
 
 
 def _known_as(reviewer: str, known: list[str]) -> str:

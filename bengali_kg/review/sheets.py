@@ -21,6 +21,7 @@ TO_FILL_IN = ("verdict", "better_target", "note")
 REQUIRED = ("head_id", "relation", "tail_id", "verdict")
 MAX_BYTES = 200_000_000  # unpacked
 _WIDTHS = {"link": 42, "evidence": 60, "words": 26, "gloss": 36, "hypernyms": 40, "children": 28, "note": 24}
+_ALIASES = {"notes": "note", "comment": "note", "comments": "note", "better": "better_target"}
 _LINE_POINTS = 15
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
@@ -125,18 +126,16 @@ def _csv_grids(path: Path) -> Iterator[tuple[str, Grid]]:
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
     for separator in ",;\t|":
-        if re.search(rf"(?i)relation[\s\"]*{re.escape(separator)}|{re.escape(separator)}[\s\"]*relation", text):
-            reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-            try:
-                yield (
-                    "",
-                    [
-                        [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in row]
-                        for row in reader
-                    ],
-                )
-            except csv.Error as error:
-                raise UserError(f"Line {reader.line_num} of {path} is not CSV: {error}.") from error
+        grid: Grid = []
+        try:
+            for row in csv.reader(
+                io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                grid.append([cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in row])
+        except csv.Error as error:
+            if _rows("", grid) is not None:
+                raise UserError(f"Row {len(grid) + 1} of {path} has a stray or unclosed quote ({error}).") from error
+        yield "", grid
 
 
 def _require_bounded(path: Path, size: int) -> None:
@@ -147,7 +146,10 @@ def _require_bounded(path: Path, size: int) -> None:
 def _rows(sheet: str, grid: Grid) -> list[Row] | None:
     for above, header in enumerate(grid):
         names = ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in header]
-        if set(REQUIRED) <= set(names):
+        names = [name if _ALIASES.get(name, name) in names else _ALIASES[name] for name in names]
+        if (lacking := set(REQUIRED) - set(names)) and len(lacking) == 1:
+            raise UserError(f"Row {above + 1}{sheet} is a header without the column {lacking.pop()}.")
+        if not lacking:
             if twice := [name for name in (*REQUIRED, *TO_FILL_IN) if names.count(name) > 1]:
                 raise UserError(
                     f"Row {above + 1}{sheet} has the column {twice[0]} twice. Rename the one that does not count."

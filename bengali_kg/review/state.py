@@ -18,7 +18,7 @@ Edge = tuple[int, str, int]
 
 class ReviewState(NamedTuple):
     accepted: list[Edge]
-    refused: list[Edge]  # rejected or disputed
+    refused: list[Edge]  # rejected, disputed or flagged
     decided: list[Edge]
     roots: list[int]
 
@@ -32,7 +32,7 @@ class ReviewState(NamedTuple):
     @classmethod
     def seen_by(cls, connection: duckdb.DuckDBPyConnection) -> "ReviewState":
         present = "head_id IN (SELECT synset_id FROM synsets) AND tail_id IN (SELECT synset_id FROM synsets)"
-        objections = "FROM decisions WHERE verdict = 'reject' OR disputed"
+        objections = "FROM decisions WHERE verdict = 'reject' OR disputed OR flag IS NOT NULL"
         accepted, refused, decided = (
             connection.execute(
                 f"SELECT DISTINCT head_id, relation, tail_id FROM ({rows}) WHERE {present} ORDER BY ALL"

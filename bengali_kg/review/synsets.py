@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, link_name, relation
+from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, TROPONYMY, link_name, relation
 
 NEAR_MATCHES = 5
 
@@ -72,7 +72,8 @@ class Wordnet:
         sql = "SELECT head_id, relation, tail_id FROM edges UNION SELECT head_id, relation, tail_id FROM accepted_links"
         for head, name, tail in self.connection.execute(sql).fetchall():
             found[head].add((link_name(name), tail))
-            if inverse := relation(name).inverse:
+            # As in `orphans`, a troponymy row alone gives no parent: IndoWordNet has one that hangs a root on a leaf.
+            if name != TROPONYMY and (inverse := relation(name).inverse):
                 found[tail].add((inverse, head))
         return found
 

@@ -10,6 +10,7 @@ from bengali_kg.review.synsets import Entry, Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link, may_link
 
 SHOWN = 10
+NOTE_ONLY = ""  # in the place of a verdict
 _SPELLINGS = {
     "accept": "accept, accepted, yes, y, ok, true, ✓, ✔, হ্যাঁ, হ্যা, হাঁ, ঠিক, গ্রহণ",
     "reject": "reject, rejected, no, n, false, ✗, ✘, না, ভুল, বাতিল",
@@ -19,17 +20,43 @@ _SPELLINGS = {
 
 
 class Verdict(NamedTuple):
-    """On one link, in its forward direction. The words are those that the reviewer saw."""
+    """On one link, in its forward direction. The synsets are described as the reviewer saw."""
 
     head_id: int
     relation: str
     tail_id: int
     verdict: str
+    note: str | None
+    head_pos: str
     head_words: list[str]
+    tail_pos: str
     tail_words: list[str]
     better_id: int | None = None
+    better_pos: str | None = None
     better_words: list[str] | None = None
-    note: str | None = None
+
+    @classmethod
+    def on(
+        cls, head: Entry, relation: str, tail: Entry, verdict: str, note: str | None, better: Entry | None = None
+    ) -> "Verdict":
+        ends = head.pos, head.words, tail.pos, tail.words
+        made = cls(head.synset_id, relation, tail.synset_id, verdict, note, *ends)
+        return (
+            made._replace(better_id=better.synset_id, better_pos=better.pos, better_words=better.words)
+            if better
+            else made
+        )
+
+    def claims(self) -> dict[object, bool]:
+        """What this says is so, or is not: of its link, of the better one, and of the head being a root."""
+        claims: dict[object, bool] = (
+            {} if self.verdict in ("unsure", NOTE_ONLY) else {self.link: self.verdict == "accept"}
+        )
+        if self.better_id is not None:
+            claims[forward_link(self.head_id, self.relation, self.better_id)] = True
+        if self.relation == HYPERNYMY and (self.verdict == "root" or any(claims.values())):
+            claims["root", self.head_id] = self.verdict == "root"
+        return claims
 
     @property
     def link(self) -> tuple[int, str, int]:
@@ -58,40 +85,41 @@ def read_verdicts(wordnet: Wordnet, rows: list[Row]) -> dict[str, Verdict]:
 
 
 def _verdict(wordnet: Wordnet, relations: set[str], cells: dict[str, str]) -> Verdict:
-    (head, head_words), (tail, tail_words) = _end(wordnet, cells, "head"), _end(wordnet, cells, "tail")
+    head, tail = _end(wordnet, cells, "head"), _end(wordnet, cells, "tail")
     if (name := cells.get("relation", "").lower()) not in relations:
         raise _Problem(f"the relation {name!r} is not one of {', '.join(sorted(relations))}")
     better = _better(wordnet, head, name, cells["better_target"]) if cells.get("better_target") else None
-    # A better target alone rejects the proposal, and a note alone is kept as a doubt.
-    written = cells.get("verdict") or ("reject" if better else "unsure")
-    if not (verdict := _MEANINGS.get(_plain(written))):
+    written = cells.get("verdict") or ("reject" if better else "")  # a better target alone rejects the proposal
+    if (verdict := _MEANINGS.get(_plain(written)) if written else NOTE_ONLY) is None:
         raise _Problem(f"the verdict {written!r} is not one of {', '.join(CHOICES)}")
+    if verdict == "unsure" and better:
+        raise _Problem(
+            "a better target is accepted, which does not go with unsure. If it is a guess, put it in the note"
+        )
     if verdict == "root" and (name != HYPERNYMY or better):
         raise _Problem("'is a root' is for a proposed hypernym, and goes with no better target")
-    if better == tail:
+    if better and better.synset_id == tail.synset_id:
         raise _Problem("the better target is the proposed one. To take it, write accept")
     for target in filter(None, [tail if verdict == "accept" else None, better]):
-        if target == head:
+        if target.synset_id == head.synset_id:
             raise _Problem(f"{head} can't be linked to itself")
         if not may_link(name, head.pos, target.pos):
             raise _Problem(f"{name} can't link the {head.pos} {head} to the {target.pos} {target}")
-    better_id, better_words = (better.synset_id, better.words) if better else (None, None)
-    note = cells.get("note") or None
-    return Verdict(head.synset_id, name, tail.synset_id, verdict, head_words, tail_words, better_id, better_words, note)
+    return Verdict.on(head, name, tail, verdict, cells.get("note") or None, better)
 
 
-def _end(wordnet: Wordnet, cells: dict[str, str], end: str) -> tuple[Entry, list[str]]:
-    """The synset, and its words as the sheet shows them."""
+def _end(wordnet: Wordnet, cells: dict[str, str], end: str) -> Entry:
+    """The synset, with its words as the sheet shows them."""
     entry = _entry(wordnet, f"{end}_id", cells.get(f"{end}_id", ""))
     written = unicodedata.normalize("NFC", cells.get(f"{end}_words", ""))
     shown = [word for word in map(str.strip, written.split(",")) if word] or entry.words
     # A spreadsheet turns a word such as 007 or TRUE into a value, so only letters can show that a row is amiss.
     if not set(shown) & set(entry.words):
         if all(word.isascii() and not word.islower() for word in entry.words):
-            return entry, entry.words
+            return entry
         cause = "The file was not saved as UTF-8" if "??" in written else "Is the row mixed up, or from another wordnet"
         raise _Problem(f"{end}_id is {entry}, but {end}_words says {written}. {cause}")
-    return entry, shown
+    return entry._replace(words=shown)
 
 
 def _entry(wordnet: Wordnet, column: str, text: str) -> Entry:
@@ -106,7 +134,11 @@ def _better(wordnet: Wordnet, head: Entry, name: str, text: str) -> Entry:
     """An id, a word that has one fitting sense, or `word (id)` as the sheet writes it."""
     if match := re.fullmatch(r"([\d.,]+)|.*\((\d+)\)", text):
         return _entry(wordnet, "better_target", match[1] or match[2])
-    senses = [sense for sense in wordnet.senses(text) if sense != head and may_link(name, head.pos, sense.pos)]
+    senses = [
+        sense
+        for sense in wordnet.senses(text)
+        if sense.synset_id != head.synset_id and may_link(name, head.pos, sense.pos)
+    ]
     if len(senses) == 1:
         return senses[0]
     if not senses:
@@ -119,13 +151,7 @@ def _contradictions(verdicts: dict[str, Verdict]) -> list[str]:
     said: dict[object, tuple[str, object]] = {}
     problems = []
     for place, row in verdicts.items():
-        claims: list[tuple[object, object]] = [(("row", row.link), (row.verdict, row.better_id, row.note))]
-        if row.verdict != "unsure":
-            claims.append((row.link, row.verdict == "accept"))
-        if row.better_id is not None:
-            claims.append((forward_link(row.head_id, row.relation, row.better_id), True))
-        if row.relation == HYPERNYMY and (row.verdict in ("accept", "root") or row.better_id is not None):
-            claims.append((("root", row.head_id), row.verdict == "root"))
+        claims = [(("row", row.link), (row.verdict, row.better_id, row.note)), *row.claims().items()]
         if others := [said[about][0] for about, claim in claims if said.setdefault(about, (place, claim))[1] != claim]:
             problems.append(f"{place}: it contradicts {others[0].lower()}, on synset {row.head_id}.")
     return problems

@@ -6,7 +6,7 @@ import duckdb
 LOG_COLUMNS = {
     "id": "BIGINT",
     "time": "TIMESTAMP",
-    **dict.fromkeys(["reviewer", "language", "verdict"], "VARCHAR"),
+    **dict.fromkeys(["reviewer", "language", "verdict", "head_pos", "tail_pos", "better_pos"], "VARCHAR"),
     "head_id": "BIGINT",
     "relation": "VARCHAR",
     "tail_id": "BIGINT",
@@ -23,27 +23,31 @@ VIEWS = f"""
 CREATE VIEW decisions AS
 WITH latest AS (
     FROM decision_log QUALIFY id = max(id) OVER (PARTITION BY reviewer, {_LINK})
-), verdicts AS (
+), expanded AS (
     FROM (
-        SELECT * EXCLUDE (better_words), NULL::BIGINT AS instead_of FROM latest
+        SELECT * EXCLUDE (better_pos, better_words), NULL::BIGINT AS instead_of FROM latest
         UNION ALL BY NAME
-        SELECT * EXCLUDE (better_words)
-            REPLACE ('accept' AS verdict, better_id AS tail_id, better_words AS tail_words, NULL AS better_id),
-            tail_id AS instead_of
+        SELECT * EXCLUDE (better_pos, better_words)
+            REPLACE ('accept' AS verdict, better_id AS tail_id, better_pos AS tail_pos, better_words AS tail_words,
+                NULL AS better_id), tail_id AS instead_of
         FROM latest WHERE better_id IS NOT NULL
     ) QUALIFY id = max(id) OVER (PARTITION BY reviewer, {_LINK})
+), verdicts AS (
+    -- A reviewer who later accepts a hypernym no longer holds its head to be a root.
+    SELECT * REPLACE (CASE
+        WHEN verdict = 'root'
+            AND id < max(id) FILTER (verdict = 'accept') OVER (PARTITION BY reviewer, head_id, relation)
+        THEN 'reject' ELSE verdict
+    END AS verdict) FROM expanded
 )
 SELECT verdicts.* EXCLUDE ("symmetric"),
     bool_or(verdict = 'accept') OVER link AND (
-        bool_or(verdict = 'reject') OVER link OR bool_or(relation = 'hypernymy' AND verdict = 'accept' AND EXISTS (
-            FROM verdicts root WHERE root.verdict = 'root' AND root.head_id = verdicts.head_id
-                AND (root.reviewer != verdicts.reviewer OR root.id > verdicts.id)
-        )) OVER link
+        bool_or(verdict = 'reject') OVER link OR bool_or(verdict = 'root') OVER (PARTITION BY head_id, relation)
     ) AS disputed,
     CASE
         WHEN head.words IS NULL OR tail.words IS NULL THEN 'gone'
         WHEN list_sort(head.words) != list_sort(head_words) OR list_sort(tail.words) != list_sort(tail_words)
-        THEN 'changed'
+            OR head.pos != head_pos OR tail.pos != tail_pos THEN 'changed'
     END AS flag
 FROM verdicts LEFT JOIN synsets head ON head.synset_id = head_id LEFT JOIN synsets tail ON tail.synset_id = tail_id
 WINDOW link AS (PARTITION BY {_LINK})

@@ -24,7 +24,10 @@ FAULTS = {
             format('{} {} {} is stated. The repair is to add its inverse.', head_id, relation, tail_id)
         FROM (
             SELECT *, (tail_id, inverse, head_id) IN (SELECT (head_id, link, tail_id) FROM judged) AS inverted
-            FROM judged WHERE sound AND inverse != '' AND head_id != tail_id
+            FROM judged WHERE sound AND inverse != '' AND head_id != tail_id AND NOT EXISTS (
+                FROM cycles
+                WHERE cycles.relation IN (link, inverse) AND list_has_all(synset_ids, [head_id, tail_id])
+            )
         )
         QUALIFY NOT inverted AND avg(inverted::INT) OVER (PARTITION BY link, head_pos, tail_pos) >= 0.5
     """,

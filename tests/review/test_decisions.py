@@ -58,6 +58,26 @@ def test_a_better_target_is_accepted_until_it_is_revised(decide, complete):
     assert not query(complete, ACCEPTED)
 
 
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [((SPARROW, BIRD, "y"), (SPARROW, FISH, "root")), ((SPARROW, FISH, "n", BIRD), (SPARROW, BIRD, "n"))],
+)
+def test_a_reviewer_can_return_to_an_earlier_verdict(decide, complete, first, then):
+    for row, accepted in [(first, [(SPARROW, BIRD)]), (then, []), (first, [(SPARROW, BIRD)])]:
+        assert "1 are new" in decide("a", row)
+        assert "0 are new" in decide("a", row)
+        assert query(complete, ACCEPTED) == accepted
+
+
+def test_a_note_alone_keeps_the_earlier_verdict(decide, complete):
+    decide("a", (SPARROW, BIRD, "y"))
+    decide("a", (SPARROW, BIRD, "", "", "spelling?"), (CATFISH, FISH, "", "", "ask"))
+    assert query(complete, "SELECT verdict, note FROM decisions ORDER BY 1") == [
+        ("accept", "spelling?"),
+        ("unsure", "ask"),
+    ]
+
+
 def test_a_decided_link_leaves_the_suggestions_at_once_and_for_good(decide, complete):
     (first,), (second,), *_ = query(complete, PROPOSED, CATFISH)
     decide("a", (CATFISH, first, "n"), (CATFISH, second, "unsure"), (DO, 900456, "is a root"))

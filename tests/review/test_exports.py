@@ -65,6 +65,13 @@ def test_a_link_from_an_earlier_export_leaves_the_next_once_it_is_rejected(expor
     assert parse(exported("iwn"))["edges"] == parse(SAMPLE)["edges"]
 
 
+def test_a_link_from_an_earlier_export_leaves_the_next_once_its_part_of_speech_changes(exported, complete):
+    path = exported("iwn") / "synsets/all.bengali"
+    edit(path, f"noun\n{CATFISH + 1}", f"adjective\n{CATFISH + 1}")
+    graph.wordnet(new_build(complete, source=str(path.parents[1])))
+    assert parse(exported("iwn"))["edges"] == parse(SAMPLE)["edges"]
+
+
 def test_an_export_overwrites_no_other_folder(command, sample_copy):
     with pytest.raises(UserError, match="not an earlier export"):
         command("export", "iwn", sample_copy)

@@ -46,6 +46,19 @@ def test_no_target_floods_a_sheet(sheet):
     assert max(capped.values()) == 3 < max(whole.values())
 
 
+def test_a_head_is_never_shown_without_its_better_candidates(sheet, complete):
+    shown = {
+        (int(row["head_id"]), int(row["tail_id"])) for row in sheet("--pos=verb", "--relation=hypernymy", "--limit=60")
+    }
+    for head in {head for head, _ in shown}:
+        ranked = query(
+            complete,
+            "SELECT head_id, tail_id FROM suggestions WHERE (head_id, relation) = (?, 'hypernymy') ORDER BY rank",
+            head,
+        )
+        assert [link in shown for link in ranked] == sorted((link in shown for link in ranked), reverse=True)
+
+
 def test_choosing_a_batch(sheet):
     assert {row["relation"] for row in sheet("--relation=modifies_noun")} == {"modifies_noun"}
     assert {row["head_pos"] for row in sheet("--pos=verb")} == {"verb"}
@@ -119,7 +132,9 @@ def test_a_csv_comes_back_as_people_save_it(sheet, command, complete, tmp_path, 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", b"head_id,relation,tail_id\n", "no header row"),
+        ("a.csv", b"900044,hypernymy,900040,y\n", "no header row"),
+        ("a.csv", b"head_id,relation,tail_id,opinion\n", "without the column verdict"),
+        ("a.csv", b'head_id,relation,tail_id,verdict,note\n1,r,2,y,"see\n1,r,3,y', "Row 2.*unclosed quote"),
         ("a.csv", "head_id,relation,tail_id,verdict\n".encode("utf-16"), "not UTF-8"),
         ("a.csv", b"head_id,relation,tail_id,verdict,Verdict\n", "verdict twice"),
         ("a.csv", b"head_id,relation,tail_id,verdict,head_words\n900044,hypernymy,900040,y,?????", "Row 2.*UTF-8"),

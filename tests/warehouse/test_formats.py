@@ -14,7 +14,8 @@ SETTINGS_1 = 'format = 1\nsource = "pyiwn"\nlanguage = "hindi"\nepochs = 3\n[rec
 DECISION_1 = (
     '{"format": 1, "id": 1, "time": "2027-01-02T10:00:00+00:00", "reviewer": "a", "language": "bengali", '
     '"head_id": 900000, "relation": "hypernymy", "tail_id": 900002, "verdict": "reject", "head_words": ["সত্তা"], '
-    '"tail_words": ["জীব"], "better_id": 900199, "better_words": ["চা"], "note": "n", "symmetric": false}\n'
+    '"tail_words": ["জীব"], "better_id": 900199, "better_words": ["চা"], "note": "n", "symmetric": false, '
+    '"head_pos": "noun", "tail_pos": "noun", "better_pos": "noun"}\n'
 )
 TRAINING_1 = (
     '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": "r", "data": "sample", "seed": 0, '

@@ -17,7 +17,7 @@ def test_each_kind_of_fault_in_a_hand_made_wordnet(tmp_path):
         tmp_path,
         "".join(f"{i}\tw{i}\t-\t{pos}\n" for i, pos in enumerate(kinds, start=1)),
         hypernymy_noun="2\t1\n3\t1\n4\t5\n5\t4\n6\t6,1\n7\t99\n",
-        hyponymy_noun="1\t2,6\n4\t5\n5\t4\n",
+        hyponymy_noun="1\t2,6\n4\t5\n",
         hypernymy_verb="10\t9\n",
         modifies_noun_adjective="11\t1,9\n",
     )
