@@ -44,7 +44,7 @@ def _print_sense(console: Console, wordnet: Wordnet, sense: Entry) -> None:
         lines.append(f"{name}: {', '.join(str(wordnet.entries[tail]) for tail in tails[:LINKS_SHOWN])}{more}")
     for line in lines:
         console.print(Padding.indent(line, 2))
-    sql = "SELECT relation, tail_id, confidence, evidence FROM suggestions WHERE head_id = ? ORDER BY relation, rank"
+    sql = "SELECT relation, tail_id, confidence, evidence FROM suggestions WHERE head_id = ? ORDER BY 3 DESC, rank"
     _print_proposals(console, wordnet, wordnet.connection.execute(sql, [sense.synset_id]).fetchall())
 
 
