@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from bengali_kg.embedding.devices import local_executor
+from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.training import train
 from bengali_kg.enrichment.fitting import fit_ranker
 from bengali_kg.enrichment.lexicon import Lexicon
@@ -58,5 +58,4 @@ if __name__ == "__main__":
     parser.add_argument("--language", default="bengali")
     parser.add_argument("--fold", type=int, default=WHOLE, help="a test fold; by default, score the validation set")
     arguments = parser.parse_args()
-    with local_executor("cpu") as executor:
-        executor.submit(measure, arguments.source, arguments.language, arguments.fold).result()
+    run_task(lambda progress: measure(arguments.source, arguments.language, arguments.fold), "cpu", lambda done: None)

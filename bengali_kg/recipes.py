@@ -1,12 +1,13 @@
-"""The built-in recipes. `tuned` was chosen on the validation set of the Bengali data, with `benchmarks.validate`."""
+"""The built-in recipes, and the paper's grid. `tuned` was chosen on the validation set of the Bengali data."""
 
 from dataclasses import replace
+from typing import Any
 
-from bengali_kg.embedding.recipe import Recipe
+from bengali_kg.embedding.recipe import DglkeRecipe, PaperRecipe, Recipe, SoftmaxRecipe
 
 MODELS = ("distmult", "complex", "hole")
 
-_TUNED = Recipe(
+_TUNED = SoftmaxRecipe(
     dim=96,
     epochs=11,
     batch_size=512,
@@ -18,9 +19,46 @@ _TUNED = Recipe(
     regularisation=0.08,
     init_scale=0.05,
     reciprocal=True,
-    precision="fp32",
+    precision="auto",
+    seed=0,
+)
+_DGLKE = DglkeRecipe(
+    dim=200,
+    epochs=10,
+    batch_size=1024,
+    negatives=256,
+    learning_rate=0.1,
+    regularisation=1e-7,
+    init_scale=0.04,
+    temperature=1.0,
+    batch_negatives=False,
+    seed=0,
+)
+# The settings of the authors' script, which give the published table. k = 100 is 200 floats for ComplEx and HolE.
+_PAPER = PaperRecipe(
+    dim=200,
+    epochs=10,
+    batches=100,
+    negatives=50,
+    loss="pairwise",
+    margin=0.5,
+    one_sided=True,
+    learning_rate=0.1,
+    regularisation=1e-4,
     seed=0,
 )
 
 RANKER_EMBEDDING = replace(_TUNED, epochs=6)
-RECIPES = {"tuned": dict.fromkeys(MODELS, _TUNED)}
+# By name, engine and model.
+RECIPES: dict[str, dict[str, dict[str, Recipe]]] = {
+    "tuned": {"torch": dict.fromkeys(MODELS, _TUNED), "dglke": {"distmult": _DGLKE, "complex": _DGLKE}},
+    "paper": {
+        "torch": {"distmult": replace(_PAPER, dim=100), "complex": _PAPER, "hole": replace(_PAPER, regularisation=0.0)}
+    },
+}
+PAPER_GRID: dict[str, list[Any]] = {
+    "learning_rate": [0.1, 0.01, 0.001, 0.0001],
+    "loss": ["pairwise", "absolute_margin", "nll"],
+    "margin": [0.5, 2.0, 10.0],
+    "regularisation": [0.0, 1e-3, 1e-4, 1e-5],
+}

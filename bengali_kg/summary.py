@@ -11,13 +11,14 @@ from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.metrics import METRICS
 from bengali_kg.recipes import MODELS
-from bengali_kg.warehouse.artifacts import Current
+from bengali_kg.warehouse.artifacts import Artifact, Current
 from bengali_kg.warehouse.store import Store
-from bengali_kg.warehouse.views import connect
+from bengali_kg.warehouse.views import connect, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 HEADER = ["model", "recipe", "MRR", "Hits@1", "Hits@3", "Hits@10"]
 ORDER = [*BASELINES, *MODELS, "ranker"]
+BEST_TRIALS = 5
 ENOUGH = 50  # test edges in a fold, for a relation to get a row of its own
 
 Connection = duckdb.DuckDBPyConnection
@@ -43,7 +44,34 @@ def summarise_results(store: Store) -> list[Section]:
     data = current.one("source").facts["data"]
     with connect(store) as connection:
         sections = [*_paper(connection, current, data), *_leak_free(connection)]
-    return sections + ([Section("", [], [], [SAMPLE_NOTICE])] if data == "sample" else [])
+    return sections + _sample_notice(current)
+
+
+def summarise_trials(by_model: dict[str, list[Artifact]], current: Current) -> list[Section]:
+    """The best of each model's trials, which come in order."""
+    rows = [
+        [
+            model,
+            _recipe(trial.labels),
+            *("diverged" if trial.facts[name] is None else f"{trial.facts[name]:.3f}" for name in METRICS),
+            f"{trial.facts['train_seconds']:.1f} s",
+        ]
+        for model, trials in by_model.items()
+        for trial in trials[:BEST_TRIALS]
+    ]
+    note = (
+        f"Filtered ranks of {current.one('validation').facts['rows']:,} validation triples; no test set was scored. "
+        f"The view trials has all {sum(map(len, by_model.values())):,} trials."
+    )
+    return [Section("The best trials", [*HEADER, "training"], rows, [note]), *_sample_notice(current)]
+
+
+def _sample_notice(current: Current) -> list[Section]:
+    return [Section("", [], [], [SAMPLE_NOTICE])] if holds_sample(current) else []
+
+
+def _recipe(labels: dict[str, Any]) -> str:
+    return labels["recipe"] + (" on dglke" if labels["engine"] == "dglke" else "")
 
 
 def _paper(connection: Connection, current: Current, data: str) -> Iterator[Section]:
@@ -79,23 +107,25 @@ def _leak_free(connection: Connection) -> Iterator[Section]:
     notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE, "")]
     yield Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
 
-    groups: dict[tuple[str, int], dict[tuple[str, str], float]] = {}
-    for name, edges, model, recipe, mrr in connection.execute(
+    groups: dict[tuple[str, int], dict[tuple[str, ...], float]] = {}
+    for name, edges, *method, mrr in connection.execute(
         """
-        SELECT name, round(avg(queries))::INT AS edges, model, recipe, avg(mrr) FROM (
-            SELECT relation AS name, 0 AS place, fold, model, recipe, queries, mrr
+        SELECT name, round(avg(queries))::INT AS edges, model, recipe, engine, avg(mrr) FROM (
+            SELECT relation AS name, 0 AS place, fold, model, recipe, engine, queries, mrr
             FROM metrics WHERE protocol = $protocol
             UNION ALL
-            SELECT if(words_linked, 'words linked', 'not linked'), 1, fold, model, recipe, count(*), avg(1 / rank)
+            SELECT if(words_linked, 'words linked', 'not linked'), 1, fold, model, recipe, engine,
+                count(*), avg(1 / rank)
             FROM ranks WHERE protocol = $protocol GROUP BY ALL
-        ) GROUP BY name, place, model, recipe HAVING edges >= $enough OR place = 1 OR name = 'hypernymy'
+        ) GROUP BY name, place, model, recipe, engine HAVING edges >= $enough OR place = 1 OR name = 'hypernymy'
         ORDER BY place, edges DESC, name
         """,
         {"protocol": LEAK_FREE, "enough": ENOUGH},
     ).fetchall():
-        groups.setdefault((name, edges), {})[model, recipe] = mrr
-    methods = [(row["model"], row["recipe"]) for row in results if row["model"] != "inverse_lookup"]
-    header = [model if recipe in ("none", "tuned") else f"{model} {recipe}" for model, recipe in methods]
+        groups.setdefault((name, edges), {})[tuple(method)] = mrr
+    shown = [row for row in results if row["model"] != "inverse_lookup"]
+    methods = [(row["model"], row["recipe"], row["engine"]) for row in shown]
+    header = [row["model"] + ("" if _recipe(row) in ("none", "tuned") else f" {_recipe(row)}") for row in shown]
     rows = [
         [name, f"{edges:,}", *(f"{mrr[method]:.3f}" for method in methods)] for (name, edges), mrr in groups.items()
     ]
@@ -106,14 +136,14 @@ def _leak_free(connection: Connection) -> Iterator[Section]:
 def _results(connection: Connection, protocol: str) -> list[dict[str, Any]]:
     rows = connection.execute("FROM evaluation_summary WHERE protocol = ?", [protocol]).fetchall()
     results = [dict(zip((column[0] for column in connection.description or []), row, strict=True)) for row in rows]
-    return sorted(results, key=lambda row: (ORDER.index(row["model"]), row["recipe"]))
+    return sorted(results, key=lambda row: (ORDER.index(row["model"]), row["recipe"], row["engine"] != "torch"))
 
 
 def _rows(results: list[dict[str, Any]]) -> list[list[str]]:
     return [
         [
             row["model"],
-            "baseline" if row["model"] in BASELINES else row["recipe"],
+            "baseline" if row["model"] in BASELINES else _recipe(row),
             *(f"{row[name]:.3f} ±{row[f'{name}_std']:.3f}".replace("±0.", "±.") for name in METRICS),
         ]
         for row in results

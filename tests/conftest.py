@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from bengali_kg.cli import app
+from bengali_kg.embedding.overlay import require_dglke
+from bengali_kg.errors import UserError
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import QUICK, bengali_kg, build_all
 
@@ -19,6 +21,14 @@ def real_data():
     if not folder:
         pytest.skip("BENGALI_KG_TEST_DATA does not name a folder of real wordnets")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def dglke():
+    try:
+        require_dglke()
+    except UserError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from bengali_kg import Warehouse
 from bengali_kg.build import graph, models, ranks, results
 from bengali_kg.build.context import Build
 from bengali_kg.embedding.graph import Split, Vocabulary
-from bengali_kg.recipes import MODELS
+from bengali_kg.recipes import MODELS, RECIPES
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.wordnet.parse import parse_source
 from bengali_kg.wordnet.release import read_release
@@ -23,6 +24,10 @@ QUICK = {
     "predictions": 3,
     "device": "cpu",
 }
+SMALL_RECIPE = replace(
+    RECIPES["tuned"]["torch"]["complex"], dim=32, batch_size=32, negatives=12, answers=2, epochs=3, precision="fp32"
+)
+SMALL_PAPER_RECIPE = replace(RECIPES["paper"]["torch"]["complex"], dim=32, batches=4, negatives=6, epochs=3)
 COMMAND = [sys.executable, "-m", "bengali_kg"]
 
 

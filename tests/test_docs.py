@@ -1,12 +1,11 @@
 import re
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from bengali_kg import Warehouse
 from bengali_kg.recipes import RECIPES
-from bengali_kg.settings import load_settings
+from bengali_kg.settings import RecipeChanges, load_settings
 
 ROOT = Path(__file__).parents[1]
 TEXT = "\n".join(page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])
@@ -30,9 +29,11 @@ def test_python_examples_run(default_run, program, monkeypatch):
 
 def test_the_settings_example_loads(tmp_path):
     (tmp_path / "settings.toml").write_text(examples("toml")[0])
-    assert load_settings(tmp_path, {"recipe": "wide"}).recipe_for("distmult")[1].epochs == 20
+    assert load_settings(tmp_path, {"recipe": "wide"}).recipe_for("distmult").recipe.epochs == 20
 
 
-def test_the_documented_recipe_is_the_built_in_one():
-    for name, value in asdict(RECIPES["tuned"]["complex"]).items():
-        assert f"| `{name}` | {str(value).lower()} |" in TEXT
+@pytest.mark.parametrize("name", sorted(RecipeChanges.model_fields))
+def test_the_documented_recipes_are_the_built_in_ones(name):
+    recipes = [RECIPES[recipe][engine]["complex"] for recipe in RECIPES for engine in RECIPES[recipe]]
+    cells = [str(vars(recipe).get(name, "–")).lower() for recipe in recipes]
+    assert f"| `{name}` | {' | '.join(cells)} |" in TEXT

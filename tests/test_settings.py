@@ -13,20 +13,30 @@ def settings(folder, file="", *assignments):
 def test_a_changed_recipe_has_a_name_of_its_own(tmp_path):
     changed = settings(tmp_path, "", "complex.epochs=2", "complex.dim = 8", "hole.seed=0")
     assert changed.recipe_for("complex")[0] == "tuned+dim=8,epochs=2"
-    assert changed.recipe_for("hole") == ("tuned", RECIPES["tuned"]["hole"])
+    assert changed.recipe_for("hole") == ("tuned", "torch", RECIPES["tuned"]["torch"]["hole"])
 
 
 def test_a_run_outranks_the_file_and_a_model_outranks_the_rest(tmp_path):
     file = "\ufeffdim = 4\r\n[hole]\r\nepochs = 50\r\ndim = 6\r\n"
     chosen = settings(tmp_path, file, "epochs=2", "complex.epochs=3")
-    recipes = [chosen.recipe_for(model)[1] for model in ("distmult", "complex", "hole")]
+    recipes = [chosen.recipe_for(model).recipe for model in ("distmult", "complex", "hole")]
     assert [(recipe.dim, recipe.epochs) for recipe in recipes] == [(4, 2), (4, 3), (6, 2)]
 
 
 def test_a_named_recipe(tmp_path):
     file = "[recipes.wide]\ndim = 256\n[recipes.wide.hole]\nepochs = 2"
-    name, recipe = settings(tmp_path, file, "recipe=wide", "seed=1").recipe_for("hole")
+    name, _, recipe = settings(tmp_path, file, "recipe=wide", "seed=1").recipe_for("hole")
     assert (name, recipe.dim, recipe.epochs) == ("wide+seed=1", 256, 2)
+
+
+def test_hole_stays_on_torch_and_each_engine_takes_the_changes_that_it_has(tmp_path):
+    chosen = settings(tmp_path, "", "engine=dglke", "epochs=2", "answers=1", "temperature=0")
+    assert chosen.recipe_for("complex")[:2] == ("tuned+epochs=2,temperature=0.0", "dglke")
+    assert chosen.recipe_for("hole")[:2] == ("tuned+answers=1,epochs=2", "torch")
+
+
+def test_a_lasting_change_does_not_bar_a_recipe_that_lacks_it(tmp_path):
+    assert settings(tmp_path, "answers = 1", "recipe=paper").recipe_for("hole").name == "paper"
 
 
 @pytest.mark.parametrize(
@@ -39,6 +49,10 @@ def test_a_named_recipe(tmp_path):
         ("", "hole.epoch=1", "no 'hole.epoch'; there are:.*epochs"),
         ("", "recipe=best", "no recipe 'best'.*tuned"),
         ("", "recipes.mine.dim=2", "only in the warehouse's settings.toml"),
+        ("", "loss=nll", "loss is no setting of distmult in tuned on torch"),
+        ("[recipes.mine]\nbase = 'paper'\nanswers = 2", "recipe=mine", "answers is no setting"),
+        ("engine = 'dglke'", "recipe=paper", "Use --engine torch"),
+        ("", "grid.dim=4,7", "grid.dim.1 = '7'"),
         ("epochs = ", "seed=1", "not valid TOML"),
         ("hole = 3", "seed=1", "settings.toml: hole"),
         ("[recipes.tuned]\ndim = 2", "seed=1", "built-in name"),

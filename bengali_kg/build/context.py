@@ -1,16 +1,14 @@
 """One run's view of a warehouse: what every step uses to find, compute and publish artifacts."""
 
-import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import CancelledError, as_completed
-from functools import partial
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import pyarrow as pa
 
-from bengali_kg.embedding.devices import local_executor, resolve_device
+from bengali_kg.build.workers import Workers, workers_at
 from bengali_kg.settings import load_settings
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.checks import checks_of, enforce
@@ -20,7 +18,7 @@ from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
 
 Result = TypeVar("Result")
-_UNTITLED = ("recipe", "engine")
+_USUAL = ("tuned", "torch", "none")  # labels that a task's title leaves out
 
 
 class Reporter(Protocol):
@@ -36,8 +34,15 @@ class Build:
     def __init__(self, root: Path, for_this_run: Mapping[str, Any], reporter: Reporter) -> None:
         self.store, self.reporter = Store(root), reporter
         self.settings = load_settings(root, for_this_run)
-        self.device = resolve_device(self.settings.device)
         self.computed: set[str] = set()  # the keys that this run did not find in the cache
+
+    @cached_property
+    def workers(self) -> Workers:
+        return workers_at(self.settings.scheduler)
+
+    @property
+    def device(self) -> str:
+        return self.workers.hardware.device(self.settings.device)
 
     def inputs(self, *names: str) -> list[Artifact]:
         current = self.store.current()
@@ -78,29 +83,27 @@ class Build:
         """Publish an artifact for each plan, as soon as it is ready, so that an interrupted run keeps its work.
 
         For a plan that is not cached, `task` gives a pure function that takes a `progress` callback, and `keep`
-        stores what it returns, given the seconds that it took. Unless `workers` is set, `most` run at a time.
+        stores what it returns, given the seconds that it took. It gets a card if its plan's device is cuda. Unless
+        `workers` is set, no more than `most` run at a time.
         """
         artifacts = {plan.key: found for plan in plans if (found := self.store.find(plan))}
         self.store.publish(artifacts.values())
-        stopped = threading.Event()
-
-        def report(plan: Plan, done: float) -> None:
-            if stopped.is_set():
-                raise CancelledError
-            self.reporter.progress(_title(plan), done)
-
-        executor = local_executor(self.device, self.settings.workers, most)
-        try:
-            missing = [plan for plan in plans if plan.key not in artifacts]
-            running = {executor.submit(_timed, task(plan), partial(report, plan)): plan for plan in missing}
-            for future in as_completed(running):
-                plan = running.pop(future)
-                self.computed.add(plan.key)
-                [artifacts[plan.key]] = self.publish([keep(plan, *future.result())])
-                report(plan, 1)
-        finally:
-            stopped.set()
-            executor.shutdown(cancel_futures=True)
+        waiting = [plan for plan in reversed(plans) if plan.key not in artifacts]
+        running: dict[Future[tuple[Result, float]], Plan] = {}
+        if waiting:
+            hardware = self.workers.hardware
+            slots = self.settings.workers or min(max(hardware.cores, hardware.cards), most or len(waiting))
+            with self.workers.at_work(slots) as submit:
+                while waiting or running:
+                    while waiting and len(running) < slots:
+                        plan = waiting.pop()
+                        progress = partial(self.reporter.progress, _title(plan))
+                        running[submit(task(plan), plan.settings.get("device", "cpu"), progress)] = plan
+                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        plan = running.pop(future)
+                        self.computed.add(plan.key)
+                        [artifacts[plan.key]] = self.publish([keep(plan, *future.result())])
+                        self.reporter.progress(_title(plan), 1)
         return [artifacts[plan.key] for plan in plans]
 
 
@@ -109,14 +112,8 @@ def table_code(*modules: str) -> str:
     return code_version(*modules, "bengali_kg.warehouse.tables")
 
 
-def _timed(function: Callable[..., Result], progress: Callable[[float], None]) -> tuple[Result, float]:
-    progress(0)
-    start = time.perf_counter()
-    return function(progress=progress), time.perf_counter() - start
-
-
 def _title(plan: Plan) -> str:
     labels = (
-        f"fold {value}" if label == "fold" else value for label, value in plan.labels.items() if label not in _UNTITLED
+        f"fold {value}" if label == "fold" else value for label, value in plan.labels.items() if value not in _USUAL
     )
     return " ".join([f"{plan.name}:", *labels])

@@ -8,11 +8,12 @@ import pyarrow as pa
 
 from bengali_kg.build.context import Build, table_code
 from bengali_kg.build.folds import FoldData
-from bengali_kg.build.models import log_training, train_all, training_plan
+from bengali_kg.build.models import log_training, train_all, training_code, training_plan
 from bengali_kg.evaluation.folds import FOLDS
 from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs, word_graph
 from bengali_kg.recipes import RANKER_EMBEDDING
 from bengali_kg.review.state import ReviewState
+from bengali_kg.settings import Choice
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.wordnet.relations import edge_table
@@ -29,8 +30,13 @@ def ranker(build: Build) -> list[Artifact]:
     def edges(plan: Plan) -> pa.Table:
         return without_pairs(edges_of(data.table("training_edges"), plan.labels["fold"]), data.table("edge_validation"))
 
-    labels = LABELS | {"model": "complex", "recipe": "ranker"}
-    plans = [training_plan(build, "embedding", inputs, RANKER_EMBEDDING, labels, fold) for fold in (*FOLDS, WHOLE)]
+    choice = Choice("ranker", "torch", RANKER_EMBEDDING)
+    plans = [
+        training_plan(
+            build, "embedding", training_code(), inputs, choice, protocol=LEAK_FREE, model="complex", fold=fold
+        )
+        for fold in (*FOLDS, WHOLE)
+    ]
     embeddings = train_all(build, plans, lambda plan: word_graph(data.table("senses"), edges(plan)))
 
     def task(plan: Plan) -> Callable[..., Any]:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bengali_kg.cli import export, review
+from bengali_kg.cli import export, options, review
 from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
 from bengali_kg.errors import UserError
 from bengali_kg.warehouse.api import Warehouse
@@ -27,31 +27,66 @@ app.add_typer(export.app, name="export")
 
 @app.command()
 def run(
-    source: Annotated[
-        str | None,
-        typer.Option(help="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, or a URL. It is remembered."),
-    ] = None,
-    language: Annotated[str | None, typer.Option(help="Any language that the source has. It is remembered.")] = None,
+    source: options.Source = None,
+    language: options.Language = None,
     select: Annotated[
         list[str] | None, typer.Option(metavar="ASSET", help="Build only this and what it needs. Repeatable.")
     ] = None,
-    engine: Annotated[str | None, typer.Option(help="What trains the models: torch.")] = None,
-    recipe: Annotated[str | None, typer.Option(help="tuned, or a recipe in the warehouse's settings.toml.")] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="KEY=VALUE", help="A setting for this run, such as complex.epochs=5. Repeatable."
-        ),
-    ] = None,
-    device: Annotated[Literal["auto", "cpu", "cuda"] | None, typer.Option(help="Where to train and rank.")] = None,
+    engine: options.Engine = None,
+    recipe: options.Recipe = None,
+    assignments: options.Assignments = None,
+    device: options.Device = None,
+    scheduler: options.Scheduler = None,
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
     """Materialise the assets through Dagster, and print the summary."""
     from bengali_kg.cli.running import run_pipeline
 
-    flags = {"source": source, "language": language, "engine": engine, "recipe": recipe, "device": device}
-    given = [f"{key}={value}" for key, value in flags.items() if value is not None]
-    run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *given])
+    flags = options.assigned(
+        source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
+    )
+    run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *flags])
+
+
+@app.command()
+def search(
+    grid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=V1,V2", help="Values to try, in the place of the paper's grid. Repeatable."),
+    ] = None,
+    model: Annotated[
+        list[options.ModelName] | None, typer.Option(help="Search for this model only. Repeatable.")
+    ] = None,
+    adopt: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Make the winners the warehouse's recipe, under this name.")
+    ] = None,
+    source: options.Source = None,
+    language: options.Language = None,
+    engine: options.Engine = None,
+    recipe: options.Recipe = None,
+    assignments: options.Assignments = None,
+    device: options.Device = None,
+    scheduler: options.Scheduler = None,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Try a grid of recipes on the validation triples."""
+    from bengali_kg.cli.running import search_recipes
+
+    flags = options.assigned(
+        source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
+    )
+    axes = [f"grid.{axis.strip()}" for axis in grid or []]
+    models = [name.value for name in options.ModelName if not model or name in model]
+    search_recipes(Warehouse(warehouse), models, [*(assignments or []), *axes, *flags], adopt)
+
+
+@app.command("install-dglke")
+def install_dglke(warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
+    """Set up the DGL-KE engine, for every warehouse."""
+    from bengali_kg.embedding import overlay
+
+    state = "is now installed" if overlay.install_dglke() else "was already installed"
+    print(f"DGL-KE {state} in {overlay.overlay()}. Train with it: bengali-kg run --engine dglke")
 
 
 @app.command()

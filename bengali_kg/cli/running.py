@@ -1,16 +1,25 @@
-"""`bengali-kg run`: progress bars, then the summary."""
+"""`bengali-kg run` and `search`: progress bars, then the summary."""
 
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from bengali_kg.cli.output import plain_console, plain_table
-from bengali_kg.embedding.devices import resolve_device
-from bengali_kg.settings import load_settings, parse_assignments
+from bengali_kg.embedding.devices import Hardware
+from bengali_kg.embedding.overlay import require_dglke
+from bengali_kg.errors import UserError
+from bengali_kg.grid import candidates, searching
+from bengali_kg.settings import Layer, load_settings, parse_assignments, require_free_name
 from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.wordnet.sources import lasting_name
+
+if TYPE_CHECKING:
+    from bengali_kg.summary import Section
+
+_CHOOSING = {"recipe", "engine", "grid"}  # the settings that decide which recipe a search varies
 
 
 class Bars:
@@ -37,26 +46,59 @@ class Bars:
 
 
 def run_pipeline(warehouse: Warehouse, select: Sequence[str], assignments: Sequence[str]) -> None:
-    # A mistake in the settings is refused at once, before Dagster is imported and a run recorded.
-    changes = parse_assignments(assignments)
-    if "source" in changes:
-        changes["source"] = lasting_name(changes["source"], Path.cwd())
-    resolve_device(load_settings(warehouse.path, changes).device)
+    changes = _checked(warehouse, parse_assignments(assignments))
 
     from bengali_kg.pipeline.launch import materialise
+    from bengali_kg.summary import summarise_results
 
     reporter = Bars()
     with reporter.bars:
         materialise(warehouse, select, changes, reporter)
-    _print_summary(warehouse)
+    _print(warehouse, summarise_results(warehouse.store()))
 
 
-def _print_summary(warehouse: Warehouse) -> None:
-    from bengali_kg.summary import describe_data, summarise_results
+def search_recipes(warehouse: Warehouse, models: Sequence[str], assignments: Sequence[str], adopt: str | None) -> None:
+    changes = parse_assignments(assignments)
+    settings = searching(load_settings(warehouse.path, {key: changes[key] for key in changes.keys() & _CHOOSING}))
+    if changes.setdefault("recipe", settings.recipe) != settings.recipe:
+        raise UserError(f"The paper's grid does not fit {changes['recipe']}. Give one, such as --grid dim=100,200.")
+    changes = _checked(warehouse, changes)
+    count = sum(len(candidates(searching(load_settings(warehouse.path, changes)), model)) for model in models)
+    if adopt is not None:
+        require_free_name(adopt)
 
-    console, store = plain_console(), warehouse.store()
-    console.print(describe_data(store.current()))
-    for title, header, rows, notes in summarise_results(store):
+    from bengali_kg.pipeline.launch import run_search
+
+    reporter, options = Bars(), {"models": list(models)} | ({} if adopt is None else {"adopt": adopt})
+    reporter.console.print(f"{count:,} trials. Ctrl-C keeps the finished ones, and the same command goes on from them.")
+    with reporter.bars:
+        sections = run_search(warehouse, options, changes, reporter)
+    _print(warehouse, sections)
+    plain_console().print(
+        f"The winners are now the recipe {adopt}, which `bengali-kg run` will use."
+        if adopt
+        else "To make the winners the warehouse's recipe, repeat the command with --adopt NAME."
+    )
+
+
+def _checked(warehouse: Warehouse, changes: Layer) -> Layer:
+    """A mistake in the settings is refused at once, before Dagster is imported and a run recorded."""
+    if "source" in changes:
+        changes["source"] = lasting_name(changes["source"], Path.cwd())
+    settings = load_settings(warehouse.path, changes)
+    if not settings.scheduler:
+        Hardware.here().device(settings.device)
+        if settings.engine == "dglke":
+            require_dglke()
+    return changes
+
+
+def _print(warehouse: Warehouse, sections: Sequence["Section"]) -> None:
+    from bengali_kg.summary import describe_data
+
+    console = plain_console()
+    console.print(describe_data(warehouse.store().current()))
+    for title, header, rows, notes in sections:
         console.print()
         if rows:
             console.print(title, style="bold")

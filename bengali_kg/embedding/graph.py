@@ -36,6 +36,15 @@ class Vocabulary:
         queries = np.concatenate([head * self.slots + relation, tail * self.slots + self.head_slots[relation]])
         return queries, np.concatenate([tail, head])
 
+    def seen_in(self, triples: Ids) -> NDArray[np.bool_]:
+        """(words,): whether each is in one of `triples`."""
+        return np.bincount(triples[:, ::2].ravel(), minlength=len(self.words)) > 0
+
+    def mirrored(self, triples: Ids) -> Ids:
+        """`triples`, and those of a symmetric relation once more, the other way round."""
+        symmetric = np.isin(self.relations, self.symmetric)[triples[:, 1]]
+        return np.concatenate([triples, triples[symmetric, ::-1]])
+
 
 class Split(NamedTuple):
     """(n, 3) triples to learn from, and those that are held out."""
@@ -44,8 +53,9 @@ class Split(NamedTuple):
     train: Ids
     test: Ids
 
-    def known(self) -> "Answers":
-        return Answers.of(self.vocabulary, np.concatenate([self.train, self.test]))
+    def known(self, asking: Vocabulary | None = None) -> "Answers":
+        """Every answer. Queries are numbered by `asking`, for a model that gives symmetric relations a direction."""
+        return Answers.of(asking or self.vocabulary, self.vocabulary.mirrored(np.concatenate([self.train, self.test])))
 
 
 class Answers(NamedTuple):

@@ -10,12 +10,16 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
 from torch import Tensor
 
 from bengali_kg.embedding.graph import Ids, Vocabulary
 from bengali_kg.embedding.scoring import SCORINGS
 from bengali_kg.errors import UserError
+
+
+class Diverged(UserError):
+    def __str__(self) -> str:
+        return f"Training {self.args[0]} diverged. Lower learning_rate."
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,17 @@ class Model:
     word_vectors: NDArray[np.float32] = field(repr=False)  # (words, dim)
     relation_vectors: NDArray[np.float32] = field(repr=False)  # (2 * relations, dim): for tails, then for heads
     seen: NDArray[np.bool_] = field(repr=False)  # (words,): whether training met the word; if not, its vector is zero
+
+    @classmethod
+    def trained(
+        cls, name: str, settings: dict[str, Any], vocabulary: Vocabulary, triples: Ids, words: Tensor, slots: Tensor
+    ) -> "Model":
+        """The model of vectors that were trained on `triples`, wherever they are."""
+        if not (words.norm(dim=1).max().square() * slots.norm(dim=1).max()).square().isfinite():
+            raise Diverged(name)
+        seen, by_slot = vocabulary.seen_in(triples), slots.cpu().numpy()
+        by_slot[len(vocabulary.relations) :] = by_slot[vocabulary.head_slots]
+        return cls(name, settings, vocabulary, words.cpu().numpy() * seen[:, None], by_slot, seen)
 
     def score(self, head: str, relation: str, tail: str) -> float:
         """The score of `tail` as an answer to (head, relation, ?). Higher is more likely."""
@@ -48,6 +63,8 @@ class Model:
         )
 
     def save(self, folder: Path) -> None:
+        from safetensors.numpy import save
+
         arrays = {"word_vectors": self.word_vectors, "relation_vectors": self.relation_vectors, "seen": self.seen}
         (folder / "model.safetensors").write_bytes(save(arrays))
         (folder / "vocabulary.json").write_bytes(json.dumps(vars(self.vocabulary), ensure_ascii=False).encode())
@@ -55,6 +72,8 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path | str) -> "Model":
+        from safetensors.numpy import load_file
+
         vocabulary = Vocabulary(**json.loads(Path(folder, "vocabulary.json").read_bytes()))
         parts = json.loads(Path(folder, "settings.json").read_bytes()) | load_file(Path(folder, "model.safetensors"))
         return cls(vocabulary=vocabulary, **parts)

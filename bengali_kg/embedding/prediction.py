@@ -52,8 +52,8 @@ def _best_pairs(
         # Once `count` pairs are in hand, few rows hold a better one.
         floor = float(best[-1]) if len(best) == count else UNSEEN
         rows = (scores.amax(1) > floor).nonzero()[:, 0]
-        top, places = scores[rows].flatten().topk(min(count, len(rows) * len(model.seen)))
-        row, tail = np.divmod(places[top > floor].cpu().numpy(), len(model.seen))
+        top, places = scores[rows].flatten().topk(min(count, len(rows) * scores.shape[1]))
+        row, tail = np.divmod(places[top > floor].cpu().numpy(), scores.shape[1])
         pairs = np.concatenate([pairs, np.stack([heads[rows.cpu().numpy()[row]], tail], axis=1)])
         best = np.concatenate([best, top[top > floor].cpu().numpy()])
         keep = np.argsort(-best, kind="stable")[:count]

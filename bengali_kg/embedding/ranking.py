@@ -9,9 +9,9 @@ from torch import Tensor
 
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.model import Model
-from bengali_kg.embedding.tiles import TILE, score_tiles
+from bengali_kg.embedding.tiles import RUN, TILE, score_tiles
 
-CACHED = 400_000  # scores that a CPU compares at a time, few enough to stay in its cache
+CACHED = 100_000  # scores that a CPU compares at a time, few enough to stay in its cache
 
 
 def filtered_ranks(
@@ -21,30 +21,37 @@ def filtered_ranks(
 
     A tie takes the mean of the ranks that it spans. Test triples that share a query share its row of scores.
     """
-    asked, targets = split.vocabulary.queries(split.test)
+    asked, targets = model.vocabulary.queries(split.test)
     order = np.argsort(asked, kind="stable")
     queries, row_of = np.unique(asked[order], return_inverse=True)
-    known = split.known()
-    balances = []
+    known_row, known_word = split.known(model.vocabulary).to(queries)
+    tested, known = (
+        torch.as_tensor(np.stack(places), device=device)
+        for places in ((row_of, targets[order]), (known_row, known_word))
+    )
+    rivals = []
     for part, scores in score_tiles(model, queries, device):
-        first, last = np.searchsorted(row_of, [part.start, part.stop])
-        rows, words, known_rows, known_words = (
-            torch.as_tensor(ids, device=device)
-            for ids in (row_of[first:last] - part.start, targets[order[first:last]], *known.to(queries[part]))
+        (rows, words), (known_rows, known_words) = (
+            places[:, slice(*np.searchsorted(row, [part.start, part.stop]))]
+            for places, row in ((tested, row_of), (known, known_row))
         )
-        target_scores = scores[rows, words]
-        scores[known_rows, known_words] = -torch.inf
-        balances.append(_above_less_below(scores, rows, target_scores))
+        target_scores = scores[rows - part.start, words]
+        scores[known_rows - part.start, known_words] = -torch.inf  # the targets are among them
+        rivals.append(_rivals(scores, rows - part.start, target_scores))
         progress(part.start / len(queries))
-
-    # rank = 1 + above + tied / 2, and above + tied + below is all words; the filtered ones, the target too, are below.
     ranks = np.empty(len(asked))
-    ranks[order] = 1 + (len(model.seen) + torch.cat(balances).cpu().double().numpy()) / 2
+    ranks[order] = 1 + torch.cat(rivals).cpu().numpy()
     return ranks
 
 
-def _above_less_below(scores: Tensor, rows: Tensor, targets: Tensor) -> Tensor:
-    """For each target, how many scores of its row are above it, less how many are below."""
-    size = max(1, (CACHED if scores.is_cpu else TILE) // scores.shape[1])
-    parts = zip(rows.split(size), targets[:, None].split(size), strict=True)
-    return torch.cat([scores.index_select(0, row).sub_(target).sign_().sum(1) for row, target in parts])
+def _rivals(scores: Tensor, rows: Tensor, targets: Tensor) -> Tensor:
+    """For each target, how many scores of its row are above it, plus half of those that equal it.
+
+    Most targets are near the top, so only the runs of words whose best score reaches the target are counted.
+    """
+    runs = scores.unflatten(1, (-1, RUN))
+    target, run = (runs.amax(2)[rows] >= targets[:, None]).nonzero().T
+    size = (CACHED if scores.is_cpu else TILE) // RUN
+    parts = zip((rows[target] * runs.shape[1] + run).split(size), targets[target, None].split(size), strict=True)
+    above_less_below = torch.cat([runs.view(-1, RUN).index_select(0, at).sub_(bar).sign_().sum(1) for at, bar in parts])
+    return torch.zeros_like(targets).index_add_(0, target, (above_less_below + RUN) / 2)

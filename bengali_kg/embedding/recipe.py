@@ -1,6 +1,7 @@
 """How one model is trained. Each field's metadata gives its bounds and its description in the settings."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 
@@ -12,14 +13,45 @@ def _setting(description: str, **bounds: float) -> Any:
 class Recipe:
     dim: int = _setting("Floats in each word's vector.", ge=2, le=4096, multiple_of=2)
     epochs: int = _setting("Passes over the training triples.", ge=1)
+    negatives: int = _setting("Random words that each triple is set against.", ge=1, le=65_536)
+    learning_rate: float = _setting("Adagrad's rate.", gt=0)
+    regularisation: float = _setting("Weight of the penalty on the lengths of vectors.", ge=0)
+    seed: int = _setting("Seed of the first values and of the sampling.", ge=0, lt=2**31)
+
+    @staticmethod
+    def of(settings: Mapping[str, Any]) -> "Recipe":
+        """The recipe of whichever kind has just these settings."""
+        [kind] = [kind for kind in KINDS if {setting.name for setting in fields(kind)} == settings.keys()]
+        return kind(**settings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SharedNegatives(Recipe):
     batch_size: int = _setting("Queries in each step.", ge=1, le=65_536)
-    answers: int = _setting("Most answers that one query brings to a step; one with more is split.", ge=1, le=65_536)
-    negatives: int = _setting("Random words that the queries of a step share as wrong answers.", ge=1, le=65_536)
-    self_negative: float = _setting("Weight of a query's own word as one more wrong answer.", ge=0)
-    learning_rate: float = _setting("Adagrad's rate for words. It falls linearly to zero.", gt=0)
-    relation_learning_rate: float = _setting("The same, for relations.", gt=0)
-    regularisation: float = _setting("Weight of the penalty on the squared lengths of a query and its answer.", ge=0)
     init_scale: float = _setting("Standard deviation of the words' first values.", gt=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SoftmaxRecipe(SharedNegatives):
+    answers: int = _setting("Most answers that one query brings to a step; one with more is split.", ge=1, le=65_536)
+    self_negative: float = _setting("Weight of a query's own word as one more wrong answer.", ge=0)
+    relation_learning_rate: float = _setting("Adagrad's rate for relations.", gt=0)
     reciprocal: bool = _setting("Learn a second vector for each relation, to ask for its heads.")
-    precision: Literal["fp32", "bf16"] = _setting("Of training's matrix products. bf16 is slow without native support.")
-    seed: int = _setting("Seed of the first values and of the sampling.", ge=0, lt=2**63)
+    precision: Literal["auto", "fp32", "bf16"] = _setting("Of training's products. auto is bf16 on a CPU that has it.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperRecipe(Recipe):
+    batches: int = _setting("Steps in each epoch of the paper's recipe.", ge=1)
+    loss: Literal["pairwise", "absolute_margin", "nll"] = _setting("The loss of the paper's recipe.")
+    margin: float = _setting("Of the pairwise and the absolute margin loss.", ge=0)
+    one_sided: bool = _setting("Let each word be a negative for heads only or for tails only, as in AmpliGraph 1.x.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DglkeRecipe(SharedNegatives):
+    temperature: float = _setting("How much more DGL-KE weights a negative that scores high; 0 for no more.", ge=0)
+    batch_negatives: bool = _setting("Have DGL-KE take the other words of a batch as negatives too.")
+
+
+KINDS: tuple[type[Recipe], ...] = (SoftmaxRecipe, PaperRecipe, DglkeRecipe)

@@ -1,5 +1,6 @@
 """The three models. Each scores a triple as `query(head, relation) · tail`, on (batch, dim) real tensors."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import pad
 
 
 class Scoring(NamedTuple):
@@ -15,6 +17,15 @@ class Scoring(NamedTuple):
     reverse: Callable[[Tensor], Tensor]
     # The factor on relations of unit variance that keeps a query about as long as its word, given dim.
     scale: Callable[[int], float] = lambda dim: 1.0
+
+    def both_ways(self, relations: Tensor) -> Tensor:
+        """A vector for each slot, where a relation has only one of its own."""
+        return torch.cat([relations, self.reverse(relations)])
+
+    def from_both_ways(self, d_slots: Tensor) -> Tensor:
+        """The gradient of those relations, given that of the slots."""
+        for_tails, for_heads = d_slots.chunk(2)
+        return for_tails + self.reverse(for_heads)
 
 
 def _distmult(head: Tensor, relation: Tensor) -> Tensor:
@@ -48,6 +59,12 @@ SCORINGS = {
     "complex": Scoring(_complex, reverse=lambda relation: _as_real(_as_complex(relation).conj_physical())),
     "hole": Scoring(_hole, reverse=lambda relation: relation.flip(-1).roll(1, -1), scale=lambda dim: dim**-0.5),
 }
+
+
+def from_spectra(words: Tensor, relations: Tensor) -> tuple[Tensor, Tensor]:
+    """HolE's vectors that score just as these of ComplEx do (Hayashi and Shimbo 2017). They are two floats longer."""
+    words, relations = (torch.fft.irfft(_as_complex(pad(rows, (2, 2)))) for rows in (words, relations))
+    return words * math.sqrt(words.shape[1] / 2), relations
 
 
 def relation_maps(model: str, relations: NDArray[np.float32]) -> NDArray[np.float32]:

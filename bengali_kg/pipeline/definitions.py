@@ -5,6 +5,7 @@ import dagster as dg
 from bengali_kg.build.context import Reporter
 from bengali_kg.pipeline.assets import ASSETS
 from bengali_kg.pipeline.resources import build_resource
+from bengali_kg.pipeline.search import search
 from bengali_kg.warehouse.api import Warehouse
 
 JOB = dg.define_asset_job("build", description="Materialise every asset, computing only what has changed.")
@@ -13,7 +14,7 @@ JOB = dg.define_asset_job("build", description="Materialise every asset, computi
 def definitions(warehouse: Warehouse, reporter: Reporter | None = None) -> dg.Definitions:
     return dg.Definitions(
         assets=ASSETS,
-        jobs=[JOB],
+        jobs=[JOB, search],
         resources={"settings": build_resource(warehouse, reporter)},
         # A process for each step would cost 2 s each time. Steps spread their own tasks over the cores.
         executor=dg.in_process_executor,

@@ -14,6 +14,8 @@ from bengali_kg.errors import UserError
 from bengali_kg.pipeline.assets import ASSETS
 from bengali_kg.pipeline.definitions import JOB, definitions
 from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.search import search, trials
+from bengali_kg.summary import Section
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
 
 LOOPBACK = "127.0.0.1"
@@ -21,22 +23,16 @@ LOOPBACK = "127.0.0.1"
 
 def materialise(warehouse: Warehouse, select: Sequence[str], config: Mapping[str, Any], reporter: Reporter) -> None:
     """Build the selected assets and what they need, or else all of them, as a run in the warehouse's history."""
-    selection = _with_inputs(select) if select else None
-    with open_instance(warehouse.path) as instance:
-        try:
-            definitions(warehouse, reporter).resolve_job_def(JOB.name).execute_in_process(
-                run_config={
-                    "resources": {"settings": {"config": config}},
-                    "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-                },
-                instance=instance,
-                asset_selection=selection,
-                tags={"started_from": "command line"},
-            )
-        except dg.Failure as failure:
-            raise UserError(failure.description) from failure
-        except dg.DagsterExecutionInterruptedError as interruption:
-            raise KeyboardInterrupt from interruption
+    _execute(warehouse, JOB.name, config, reporter, selection=_with_inputs(select) if select else None)
+
+
+def run_search(
+    warehouse: Warehouse, options: Mapping[str, Any], config: Mapping[str, Any], reporter: Reporter
+) -> list[Section]:
+    """Bring the validation triples up to date, and run the search job with `options`."""
+    materialise(warehouse, ["validation"], config, reporter)
+    result = _execute(warehouse, search.name, config, reporter, ops={trials.name: {"config": options}})
+    return result.output_for_node(trials.name)
 
 
 def serve(warehouse: Warehouse, port: int) -> NoReturn:
@@ -63,6 +59,31 @@ def serve(warehouse: Warehouse, port: int) -> NoReturn:
         [sys.executable, "-c", "from dagster_dg_cli.cli import main; main()", "dev", *options],
         {**os.environ, "DAGSTER_HOME": home, ENVIRONMENT_VARIABLE: str(warehouse.path)},
     )
+
+
+def _execute(
+    warehouse: Warehouse,
+    job: str,
+    config: Mapping[str, Any],
+    reporter: Reporter,
+    selection: list[dg.AssetKey] | None = None,
+    **run_config: Any,
+) -> dg.ExecuteInProcessResult:
+    run_config["resources"] = {"settings": {"config": config}}
+    run_config["loggers"] = {"console": {"config": {"log_level": "CRITICAL"}}}
+    with open_instance(warehouse.path) as instance:
+        try:
+            return (
+                definitions(warehouse, reporter)
+                .resolve_job_def(job)
+                .execute_in_process(
+                    run_config, instance, asset_selection=selection, tags={"started_from": "command line"}
+                )
+            )
+        except dg.Failure as failure:
+            raise UserError(failure.description) from failure
+        except dg.DagsterExecutionInterruptedError as interruption:
+            raise KeyboardInterrupt from interruption
 
 
 def _with_inputs(names: Sequence[str]) -> list[dg.AssetKey]:

@@ -9,7 +9,7 @@ import dagster as dg
 
 from bengali_kg.build.context import Build
 from bengali_kg.charts import draw_losses
-from bengali_kg.summary import summarise_results
+from bengali_kg.summary import Section, summarise_results
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.warehouse.parquet import first_rows
@@ -42,13 +42,17 @@ def asset_metadata(build: Build, artifacts: list[Artifact]) -> dict[str, Any]:
     metadata["dagster/row_count"] = sum(artifact.facts["rows"] for artifact in artifacts)
     if artifacts[0].name != "evaluation_summary":
         return metadata | {"preview": _preview(build, artifacts)}
-    results = "\n\n".join(
+    return metadata | {"results": sections_markdown(summarise_results(build.store))}
+
+
+def sections_markdown(sections: Iterable[Section]) -> dg.MetadataValue[str]:
+    parts = (
         part
-        for title, header, rows, notes in summarise_results(build.store)
+        for title, header, rows, notes in sections
         for part in ([f"**{_escaped(title)}**", _markdown_table(header, rows)] if rows else [])
         + list(map(_escaped, notes))
     )
-    return metadata | {"results": dg.MetadataValue.md(results)}
+    return dg.MetadataValue.md("\n\n".join(parts))
 
 
 def _preview(build: Build, artifacts: list[Artifact]) -> dg.MetadataValue[str]:
@@ -63,6 +67,7 @@ def _training(store: Store, folds: list[Artifact]) -> dict[str, Any]:
         "recipe": labels["recipe"],
         "engine": labels["engine"],
         "device": facts["device"],
+        "precision": facts["precision"],
         "settings": dg.MetadataValue.json(facts["settings"]),
         "train seconds": round(sum(fold.facts["train_seconds"] for fold in folds), 1),
         "loss curves": dg.MetadataValue.md(f"![Loss by epoch](data:image/png;base64,{_loss_curves(store, folds)})"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import dagster as dg
 from filelock import FileLock, Timeout
@@ -68,6 +68,10 @@ def _config_fields(model: type[BaseModel]) -> dict[str, dg.Field]:
 def _config_type(name: str, annotation: Any) -> Any:
     if get_origin(annotation) in (Union, UnionType):
         [annotation] = set(get_args(annotation)) - {NoneType}
+    if get_origin(annotation) is list:
+        return [_config_type(name, get_args(annotation)[0])]
+    if get_origin(annotation) is Annotated:
+        annotation = get_args(annotation)[0]
     if get_origin(annotation) is Literal:
         return dg.Enum(name.title(), [dg.EnumValue(choice) for choice in get_args(annotation)])
     return _config_fields(annotation) if issubclass(annotation, BaseModel) else annotation

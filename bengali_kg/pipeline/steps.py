@@ -1,6 +1,7 @@
 """Making a build step into Dagster assets."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
@@ -50,13 +51,12 @@ def step(
         selected = [name for name in names if dg.AssetKey(name) in context.selected_asset_keys]
         build.reporter.progress(function.__name__, 0)
         try:
-            artifacts = function(build, selected) if can_subset else function(build)
-        except UserError as error:
-            if isinstance(error, CheckFailed):
-                yield _check_result(error.check, problem=str(error))
-            raise dg.Failure(str(error), allow_retries=False) from error
-        finally:
-            refresh_catalogue(build.store, build.reporter.warn)
+            with at_work(build):
+                artifacts = function(build, selected) if can_subset else function(build)
+        except dg.Failure as failure:
+            if isinstance(failure.__cause__, CheckFailed):
+                yield _check_result(failure.__cause__.check, problem=failure.description)
+            raise
         # An asset that emitted nothing would skip all below it, so a cached one is materialised too.
         for name in selected:
             own = [
@@ -72,6 +72,17 @@ def step(
         build.reporter.progress(function.__name__, 1)
 
     return assets
+
+
+@contextmanager
+def at_work(build: Build) -> Iterator[None]:
+    """A user's mistake fails the run with its message, and outside clients see whatever was published."""
+    try:
+        yield
+    except UserError as error:
+        raise dg.Failure(str(error), allow_retries=False) from error
+    finally:
+        refresh_catalogue(build.store, build.reporter.warn)
 
 
 def _check_result(check: Check, problem: str | None = None) -> dg.AssetCheckResult:

@@ -23,11 +23,19 @@ def code_version(*modules: str) -> str:
 
 
 @cache
+def package_version() -> str:
+    """The same hash, of the whole package."""
+    files = sorted((ROOT / "bengali_kg").rglob("*.py"))
+    return code_version(*(".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files))
+
+
+@cache
 def _inspect(module: str) -> tuple[str, list[str]] | None:
     """The version of a module that matters, and what it imports."""
     package = module.partition(".")[0]
     if package in NUMERIC_LIBRARIES:
-        return (version(package), []) if module == package else ("", [package])
+        # A suffix such as +cpu tells where a build runs, which the key's device does too.
+        return (version(package).partition("+")[0], []) if module == package else ("", [package])
     path = ROOT / f"{module.replace('.', '/')}.py"
     if package != "bengali_kg" or not path.is_file():
         return None

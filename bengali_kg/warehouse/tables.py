@@ -54,6 +54,7 @@ _METHOD = [
 ]
 _EXPERIMENT = [_PROTOCOL, *_METHOD]
 _DATA = _column("data", TEXT, "The language, or sample for the small model-written wordnet.")
+_DEVICE = _column("device", TEXT, "Where the model was trained: cpu or cuda.")
 _METRICS = {
     "mrr": "Mean reciprocal rank",
     "hits_at_1": "Share of ranks of 1",
@@ -141,9 +142,18 @@ EVALUATION_SUMMARY = _table(
     ),
     _column("train_seconds", REAL, "Mean time to train one fold."),
     _column("rank_seconds", REAL, "Mean time to rank one fold."),
-    _column("device", TEXT, "Where the model was trained: cpu or cuda."),
+    _DEVICE,
     _DATA,
     _column("published_mrr", REAL, "The paper's MRR, for real Bengali data.", nullable=True),
+)
+TRIALS = _table(
+    "trials",
+    "The recipes that searches have tried, scored on the validation triples. One that diverged has no metrics.",
+    _METHOD,
+    _column("settings", TEXT, "The whole recipe, as JSON."),
+    *(_column(name, REAL, f"{meaning}.", nullable=True) for name, meaning in _METRICS.items()),
+    _column("train_seconds", REAL, "The time that training took."),
+    _DEVICE,
 )
 PREDICTED_TRIPLES = _table(
     "predicted_triples",
@@ -198,6 +208,6 @@ TABLES = {
     for table in (
         *(SOURCE, SYNSETS, SENSES, EDGES, FOREIGN_EDGES, REJECTED_ROWS, FINDINGS, TRIPLES),
         *(FOLDS, VALIDATION, EDGE_FOLDS, EDGE_VALIDATION, TRAINING_EDGES, LEAKAGE),
-        *(RANKS, METRICS, EVALUATION_SUMMARY, CALIBRATION, PREDICTED_TRIPLES, SUGGESTIONS),
+        *(RANKS, METRICS, EVALUATION_SUMMARY, TRIALS, CALIBRATION, PREDICTED_TRIPLES, SUGGESTIONS),
     )
 }

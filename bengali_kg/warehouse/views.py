@@ -31,7 +31,7 @@ _LOG_COLUMNS: dict[Log, dict[str, str]] = {
         "fold": "BIGINT",
         "settings": "JSON",
         **dict.fromkeys(["seed", "split_seed", "held_out"], "BIGINT"),
-        "device": "VARCHAR",
+        **dict.fromkeys(["device", "precision"], "VARCHAR"),
         "train_seconds": "DOUBLE",
         "losses": "DOUBLE[]",
     },

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
-
-import pyarrow as pa
+from typing import TYPE_CHECKING, NamedTuple
 
 from bengali_kg.errors import UserError
-from bengali_kg.relational import table_of
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 MAX_BYTES = 500_000_000
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
@@ -33,15 +33,19 @@ class Release:
     def checksums(self) -> dict[str, str]:
         return {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()}
 
-    def lines(self) -> pa.Table:
+    def rows(self) -> list[tuple[str, int, str]]:
         r"""(file, line, text) for every line that is not blank. A byte that is not UTF-8 is written like \xe9."""
-        rows = [
+        return [
             (name, number, text)
             for name, content in sorted(self.files.items())
             for number, line in enumerate(content.splitlines(), start=1)
             if (text := line.decode("utf-8-sig", errors="backslashreplace")).strip()
         ]
-        return table_of(rows, "file", "line", "text")
+
+    def lines(self) -> "pa.Table":
+        from bengali_kg.relational import table_of  # the peer benchmark reads a release without DuckDB or pyarrow
+
+        return table_of(self.rows(), "file", "line", "text")
 
 
 class _Member(NamedTuple):

@@ -2,6 +2,7 @@ import pytest
 
 from bengali_kg import UserError
 from bengali_kg.build import graph, models, ranks
+from bengali_kg.embedding.devices import Hardware
 from tests.helpers import QUICK, Recorder, build_all, computed, edit, new_build, query
 
 
@@ -40,11 +41,15 @@ def test_results_of_old_data_are_hidden_at_once_and_return_with_it(built, sample
     assert query(built, "SELECT count(*), count(DISTINCT release) FROM runs") == [(36, 2)]
 
 
-def test_the_key_of_a_model_covers_its_device(built, monkeypatch):
-    plans = []
-    for device in ("cpu", "cuda"):
-        build = new_build(built, **QUICK)
-        build.device = device
+@pytest.mark.parametrize("other", ["device", "precision"])
+def test_the_key_of_a_model_covers_its_device_and_precision(built, monkeypatch, other):
+    plans, here = [], Hardware.here()._replace(cards=0)
+    for hardware in (
+        here,
+        here._replace(cards=1) if other == "device" else here._replace(native_bf16=not here.native_bf16),
+    ):
+        build = new_build(built, **QUICK | {"device": "auto"})
+        build.workers.hardware = hardware
         monkeypatch.setattr(build, "in_parallel", lambda planned, *_: plans.extend(planned))
         models.models(build, ["hole"])
     assert [build.store.find(plan) is not None for plan in plans] == [True] * 6 + [False] * 6
@@ -79,7 +84,7 @@ def test_results_that_their_name_no_longer_stands_for_are_withdrawn(built, monke
     if changed == "recipe":
         edit(built / "settings.toml", "seed = 1", "seed = 2")
     else:
-        monkeypatch.setattr(models, "_training_code", lambda: "newer")
+        monkeypatch.setattr(models, "training_code", lambda: "newer")
     [warning] = build_all(built, **QUICK).reporter.warnings
     assert "Withdrew the results of mine" in warning
     assert query(built, mine) == [(0,)]
@@ -96,7 +101,7 @@ def test_two_warehouses_get_the_same_bytes(built, tmp_path):
 def test_an_interrupted_run_keeps_its_finished_folds(built):
     class Impatient(Recorder):
         def progress(self, task, done):
-            if (task, done) == ("model: paper distmult fold 2", 1):
+            if task.startswith("model: paper distmult fold 2") and done == 1:
                 raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -17,6 +18,8 @@ def _many_small_tiles():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tiles, "TILE", 200)
         patch.setattr(tiles, "BLOCK", 7)
+        patch.setattr(tiles, "RUN", 4)
+        patch.setattr(ranking, "RUN", 4)
         patch.setattr(ranking, "CACHED", 100)
         yield
 
@@ -30,17 +33,19 @@ def whole_number_model(split, seed=0, spread=2):
 
 def scorer(model):
     def score(side, h, r, t):
-        slot = r if side == "tail" or r == 2 else r + 3
+        slot = r if side == "tail" or model.vocabulary.relations[r] in model.vocabulary.symmetric else r + 3
         value = (model.word_vectors[h] * model.relation_vectors[slot] * model.word_vectors[t]).sum()
         return value if model.seen[t if side == "tail" else h] else -np.inf
 
     return score
 
 
-@given(st.integers(0, 10_000))
-def test_ranks_are_those_of_a_brute_force_sort(seed):
+@given(st.integers(0, 10_000), st.booleans())
+def test_ranks_are_those_of_a_brute_force_sort(seed, directed):
     split = random_split(seed)
     model = whole_number_model(split, seed)
+    if directed:  # such a model asks for heads in its own way, but is filtered like any other
+        model = replace(model, vocabulary=replace(split.vocabulary, symmetric=[]))
     assert filtered_ranks(model, split).tolist() == brute_force_ranks(split, scorer(model))
 
 

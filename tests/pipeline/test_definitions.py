@@ -26,7 +26,7 @@ def latest(instance, name):
 def test_every_asset_is_described_and_needs_no_config():
     dg.Definitions.validate_loadable(defs)
     specs = defs.resolve_all_asset_specs()
-    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, "ranker"}
+    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, "ranker"} - {"trials"}
     assert all(spec.description and spec.group_name != "default" for spec in specs)
     assert dg.validate_run_config(defs.resolve_job_def(JOB.name), {})
 

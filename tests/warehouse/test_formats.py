@@ -28,7 +28,7 @@ ARTIFACT_1 = {"name": "source", "labels": {}, "key": "k", "digest": "d", "sizes"
 def test_settings_of_format_1(tmp_path):
     (tmp_path / "settings.toml").write_text(SETTINGS_1)
     settings = load_settings(tmp_path, {"recipe": "wide"})
-    name, recipe = settings.recipe_for("hole")
+    name, _, recipe = settings.recipe_for("hole")
     assert (settings.source, settings.language, name, recipe.dim) == ("pyiwn", "hindi", "wide+epochs=3", 256)
 
 

@@ -18,9 +18,9 @@ from torch import Tensor
 from torch.linalg import vecdot
 from torch.nn.functional import embedding_bag, softplus
 
-from bengali_kg.embedding.recipe import Recipe
-from bengali_kg.embedding.sampling import Batch
+from bengali_kg.embedding.recipe import SoftmaxRecipe
 from bengali_kg.embedding.scoring import Scoring
+from bengali_kg.embedding.softmax.sampling import Batch
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
 LN2 = math.log(2)
@@ -33,7 +33,7 @@ class Gradient(NamedTuple):
     relations: Tensor  # (queries, dim)
 
 
-def gradient(scoring: Scoring, recipe: Recipe, batch: Batch, rows: Tensor, relations: Tensor) -> Gradient:
+def gradient(scoring: Scoring, recipe: SoftmaxRecipe, batch: Batch, rows: Tensor, relations: Tensor) -> Gradient:
     """The gradient of the loss and the penalty, given the vectors of `batch.rows` and of `batch.slots`."""
     words, answers, negatives = batch.split(rows)
     scale, dtype = scoring.scale(recipe.dim), DTYPES[recipe.precision]

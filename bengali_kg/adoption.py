@@ -1,0 +1,33 @@
+"""Making the winners of a search the warehouse's recipe."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from bengali_kg.embedding.recipe import Recipe
+from bengali_kg.errors import UserError
+from bengali_kg.recipes import MODELS, RECIPES
+from bengali_kg.settings import FILE, Settings, differences, load_settings, read_file, require_free_name, write_file
+
+
+def adopt(warehouse: Path, name: str, searched: Settings, winners: Mapping[str, Recipe]) -> None:
+    """Add the recipe `name` to the settings and choose it. A model without a winner stays as it is in `searched`."""
+    require_free_name(name)
+    lasting, document = load_settings(warehouse, {}), read_file(warehouse / FILE)
+    named: dict[str, object] = {"base": searched.base}
+    for model in MODELS:
+        _, engine, recipe = searched.recipe_for(model)
+        recipe = winners.get(model, recipe)
+        if overridden := differences(recipe, lasting.applied_to(recipe, model)):
+            raise UserError(
+                f"{warehouse / FILE} sets {min(overridden)} for every recipe, which would override the winner's. "
+                "Remove it and repeat the command: the trials are kept."
+            )
+        if changes := differences(RECIPES[searched.base][engine][model], recipe):
+            named[model] = changes
+    recipes = document.setdefault("recipes", tomlkit.table(is_super_table=True))
+    if recipes.unwrap().get(name, named) != named:
+        raise UserError(f"{warehouse / FILE} has another recipe {name!r}. Choose a new name: the trials are kept.")
+    recipes[name] = named
+    write_file(warehouse / FILE, document, recipe=name, engine=searched.engine)

@@ -1,0 +1,1 @@
+"""The `tuned` way to train: a softmax over negatives that a whole batch shares."""

@@ -1,0 +1,120 @@
+"""Without a card, meta tensors stand in for one: they can't be mixed with the CPU's, nor read from the host."""
+
+import copy
+import subprocess
+import sys
+from concurrent.futures import CancelledError
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from bengali_kg.embedding.devices import Hardware
+from bengali_kg.embedding.model import Model
+from bengali_kg.embedding.prediction import best_new_triples
+from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.softmax.trainer import AdagradTable
+from bengali_kg.embedding.tasks import first_free, run_task
+from bengali_kg.embedding.tiles import score_tiles
+from bengali_kg.embedding.training import TRAINERS, train
+from bengali_kg.errors import UserError
+from bengali_kg.recipes import MODELS, RECIPES
+from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, random_split
+
+SPLIT = random_split()
+VOCABULARY, TRIPLES, _ = SPLIT
+each_recipe = pytest.mark.parametrize(
+    "recipe",
+    [SMALL_RECIPE, replace(SMALL_RECIPE, reciprocal=False, precision="bf16"), SMALL_PAPER_RECIPE],
+    ids=["tuned", "tied bf16", "paper"],
+)
+each_model = pytest.mark.parametrize("name", MODELS)
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
+
+
+def on_meta(owner):
+    """A copy of a trainer with all of its tensors moved."""
+    moved = copy.copy(owner)
+    for name, value in vars(owner).items():
+        if isinstance(value, torch.Tensor | AdagradTable):
+            setattr(moved, name, value.to("meta") if isinstance(value, torch.Tensor) else on_meta(value))
+    return moved
+
+
+@each_recipe
+@each_model
+def test_a_step_keeps_to_its_device_and_reads_nothing_back(name, recipe):
+    trainer = TRAINERS[type(recipe)](name, recipe, VOCABULARY, TRIPLES, "cpu")
+    batch, trainer = next(trainer.epoch()), on_meta(trainer)
+    if recipe is SMALL_PAPER_RECIPE:
+        trainer.optimiser = torch.optim.Adagrad([trainer.words, trainer.relations])
+    assert trainer.step(batch._make(part.to("meta") for part in batch), done=0).is_meta
+
+
+@each_recipe
+@each_model
+def test_no_tensor_is_made_on_the_default_device(name, recipe):
+    def work():
+        model, _ = train(name, recipe, VOCABULARY, TRIPLES, "cpu")
+        return [filtered_ranks(model, SPLIT, "cpu").tolist(), best_new_triples(model, SPLIT, 3, "cpu")[0].tolist()]
+
+    with torch.device("meta"):
+        elsewhere = work()
+    assert elsewhere == work()
+
+
+@needs_cuda
+@each_recipe
+@each_model
+def test_a_model_learns_on_a_card_and_ranks_the_same_on_a_cpu(name, recipe, tmp_path):
+    (model, _), _ = run_task(
+        lambda progress: train(name, replace(recipe, epochs=60), VOCABULARY, TRIPLES, "cuda"), "cuda", lambda done: None
+    )
+    model.save(tmp_path)
+    there, here = (filtered_ranks(Model.load(tmp_path), SPLIT._replace(test=TRIPLES), on) for on in ("cuda", "cpu"))
+    assert np.mean(1 / there) == pytest.approx(np.mean(1 / here), abs=0.01)
+    assert np.mean(1 / here) > 0.45
+    assert next(score_tiles(model, np.arange(3), "cuda"))[1].is_cuda
+
+
+@needs_cuda
+@each_model
+def test_a_step_on_a_card_does_not_wait_for_it(name):
+    trainer = TRAINERS[type(SMALL_RECIPE)](name, SMALL_RECIPE, VOCABULARY, TRIPLES, "cuda")
+    batches = list(trainer.epoch())
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        losses = [trainer.step(batch, done=0) for batch in batches]
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert sum(losses).isfinite()
+
+
+def test_the_probe_agrees_with_torch():
+    assert Hardware.here().cards == torch.cuda.device_count()
+
+
+def test_auto_takes_a_card_and_bf16_only_where_there_is_one():
+    recipe, plain, rich = RECIPES["tuned"]["torch"]["hole"], Hardware(2, False, 0, "no driver"), Hardware(2, True, 1)
+    assert [plain.device("auto"), rich.device("auto"), rich.device("cpu")] == ["cpu", "cuda", "cpu"]
+    settled = [plain.settled(recipe, "cpu"), rich.settled(recipe, "cpu"), rich.settled(recipe, "cuda")]
+    assert [recipe.precision for recipe in settled] == ["fp32", "bf16", "fp32"]
+    with pytest.raises(UserError, match="no driver"):
+        plain.device("cuda")
+
+
+def test_a_task_takes_a_card_that_no_other_process_holds_or_waits_for_one(tmp_path):
+    def give_up(done):
+        raise CancelledError
+
+    cards = [tmp_path / "0", tmp_path / "1"]
+    program = "import sys, filelock; (lock := filelock.FileLock(sys.argv[1])).acquire(); print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", program, cards[0]], stdin=-1, stdout=-1) as other:
+        other.stdout.readline()
+        with first_free(cards, give_up) as mine:
+            assert mine == 1
+            with pytest.raises(CancelledError), first_free(cards, give_up):
+                pass
+            with first_free(cards, lambda done: other.kill()) as freed:
+                assert freed == 0
