@@ -7,7 +7,7 @@ from bengali_kg.embedding.recipe import DglkeRecipe, PaperRecipe, Recipe, Softma
 
 MODELS = ("distmult", "complex", "hole")
 
-_TUNED = SoftmaxRecipe(
+TUNED = SoftmaxRecipe(
     dim=96,
     epochs=11,
     batch_size=512,
@@ -22,7 +22,7 @@ _TUNED = SoftmaxRecipe(
     precision="auto",
     seed=0,
 )
-_DGLKE = DglkeRecipe(
+DGLKE = DglkeRecipe(
     dim=200,
     epochs=10,
     batch_size=1024,
@@ -35,7 +35,7 @@ _DGLKE = DglkeRecipe(
     seed=0,
 )
 # The settings of the authors' script, which give the published table. k = 100 is 200 floats for ComplEx and HolE.
-_PAPER = PaperRecipe(
+PAPER = PaperRecipe(
     dim=200,
     epochs=10,
     batches=100,
@@ -48,12 +48,12 @@ _PAPER = PaperRecipe(
     seed=0,
 )
 
-RANKER_EMBEDDING = replace(_TUNED, epochs=6)
+RANKER_EMBEDDING = replace(TUNED, epochs=6)
 # By name, engine and model.
 RECIPES: dict[str, dict[str, dict[str, Recipe]]] = {
-    "tuned": {"torch": dict.fromkeys(MODELS, _TUNED), "dglke": {"distmult": _DGLKE, "complex": _DGLKE}},
+    "tuned": {"torch": dict.fromkeys(MODELS, TUNED), "dglke": {"distmult": DGLKE, "complex": DGLKE}},
     "paper": {
-        "torch": {"distmult": replace(_PAPER, dim=100), "complex": _PAPER, "hole": replace(_PAPER, regularisation=0.0)}
+        "torch": {"distmult": replace(PAPER, dim=100), "complex": PAPER, "hole": replace(PAPER, regularisation=0.0)}
     },
 }
 PAPER_GRID: dict[str, list[Any]] = {

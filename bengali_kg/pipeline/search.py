@@ -29,7 +29,7 @@ def trials(context: dg.OpExecutionContext) -> dg.Output[list[Section]]:
     return dg.Output(sections, metadata={"results": sections_markdown(sections)})
 
 
-@dg.job(resource_defs={"io_manager": dg.mem_io_manager})
+@dg.job
 def search() -> None:
     """Try the paper's grid, or the setting `grid`, on the validation triples. Materialise `validation` first."""
     trials()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 TEXT, INTEGER, REAL, BOOLEAN = pa.string(), pa.int64(), pa.float64(), pa.bool_()
-TEXTS, INTEGERS = pa.list_(TEXT), pa.list_(INTEGER)
+TEXTS, INTEGERS, JSON = pa.list_(TEXT), pa.list_(INTEGER), pa.json_()
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ TRIALS = _table(
     "trials",
     "The recipes that searches have tried, scored on the validation triples. One that diverged has no metrics.",
     _METHOD,
-    _column("settings", TEXT, "The whole recipe, as JSON."),
+    _column("settings", JSON, "The whole recipe."),
     *(_column(name, REAL, f"{meaning}.", nullable=True) for name, meaning in _METRICS.items()),
     _column("train_seconds", REAL, "The time that training took."),
     _DEVICE,

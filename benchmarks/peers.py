@@ -1,0 +1,190 @@
+"""Time us and DGL-KE in turn on one graph, each with every core or with one card.
+
+It needs only torch, numpy and the DGL-KE overlay. DGL-KE's times are those that it prints, which leave out its
+start-up and its reading of the data. Ours are of whole calls, after one to warm up.
+"""
+
+import argparse
+import json
+import re
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import torch
+
+from benchmarks.graphs import Graph, read_wordnet
+from bengali_kg.embedding.devices import Hardware
+from bengali_kg.embedding.dglke import dglke_output, read_model
+from bengali_kg.embedding.graph import Answers, Ids
+from bengali_kg.embedding.model import Model
+from bengali_kg.embedding.overlay import require_dglke
+from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipe import DglkeRecipe, SoftmaxRecipe
+from bengali_kg.embedding.tasks import run_task
+from bengali_kg.embedding.training import train
+from bengali_kg.errors import UserError
+from bengali_kg.recipes import DGLKE, TUNED
+
+Result = TypeVar("Result")
+SAME_WORK: dict[str, Any] = {"dim": 200, "negatives": 256}
+DGLKE_BATCHES = (1024, 4096)  # it is timed at each, and the faster counts
+DGLKE_RANKED = 2000  # test triples. Its rate does not depend on their number
+DGLKE_RANKED_AT_ONCE = 16
+MOST_EPOCHS = 30
+
+
+class PeerRun(NamedTuple):
+    model: Model
+    examples: int
+    train_seconds: float
+    rank_seconds: float
+
+
+@dataclass(frozen=True)
+class Bench:
+    graph: Graph
+    device: str
+    cores: int  # 1 with a card
+
+    def throughput(self) -> dict[str, Any]:
+        """Examples a second. We run a training on each core, as the pipeline does."""
+        plain = replace(DGLKE, **SAME_WORK, epochs=3, batch_negatives=False)
+        runs = [self._peer(replace(plain, batch_size=size)) for size in DGLKE_BATCHES]
+        theirs = max(run.examples / run.train_seconds for run in runs)
+        recipe = replace(TUNED, **SAME_WORK, epochs=3)
+        ours, fp32, ungrouped = (
+            self._examples_a_second(replace(recipe, **change))
+            for change in ({}, {"precision": "fp32"}, {"answers": 1, "batch_size": 1024})
+        )
+        return {
+            "train_ratio": ours / theirs,
+            "train_ratio_fp32": fp32 / theirs,
+            "train_ratio_one_answer_a_query": ungrouped / theirs,
+            "examples_a_second": {"ours": ours, "ours_fp32": fp32, "dglke": theirs},
+        }
+
+    def time_to_quality(self) -> dict[str, Any]:
+        """We train once, for the fewest epochs that match DGL-KE on the validation triples."""
+        peer = self._peer(replace(DGLKE, epochs=10))
+        target = self._mrr(peer.model, self.graph.valid)
+        for epochs in range(1, MOST_EPOCHS + 1):
+            model, seconds = self._timed_training(recipe := replace(TUNED, epochs=epochs))
+            if self._mrr(model, self.graph.valid) >= target:
+                break
+        else:
+            return {"time_to_quality_ratio": None, "quality": f"{MOST_EPOCHS} epochs did not reach MRR {target:.3f}"}
+        _, fp32_seconds = self._timed_training(replace(recipe, precision="fp32"))
+        return {
+            "time_to_quality_ratio": peer.train_seconds / seconds,
+            "time_to_quality_ratio_fp32": peer.train_seconds / fp32_seconds,
+            "seconds_to_quality": {"ours": seconds, "ours_fp32": fp32_seconds, "dglke": peer.train_seconds},
+            "our_epochs": epochs,
+            "test_mrr": {"ours": self._mrr(model, self.graph.test), "dglke": self._mrr(peer.model, self.graph.test)},
+        }
+
+    def ranking(self) -> dict[str, Any]:
+        """Filtered ranks a second in fp32, of the vectors that DGL-KE has trained."""
+        sample = self.graph.test[:DGLKE_RANKED]
+        peer = self._peer(replace(DGLKE, **SAME_WORK, epochs=3, batch_negatives=False), sample)
+        seconds, sample_seconds = (self._ranking_seconds(peer.model, triples) for triples in (self.graph.test, sample))
+        ours, theirs = 2 * len(self.graph.test) / seconds, 2 * len(sample) / peer.rank_seconds
+        queries = len(np.unique(peer.model.vocabulary.queries(self.graph.test)[0]))
+        used, limit = 2 * queries * peer.model.word_vectors.size / seconds / 1e9, self._product_limit()
+        return {
+            "rank_ratio": ours / theirs,
+            "rank_ratio_on_dglkes_sample": peer.rank_seconds / sample_seconds,
+            "ranks_a_second": {"ours": ours, "dglke": theirs},
+            "gflops": {"our_ranking": used, "plain_product": limit},
+            "share_of_product_limit": used / limit,
+        }
+
+    def _peer(self, recipe: DglkeRecipe, test: Ids | None = None) -> PeerRun:
+        print(f"DGL-KE: {recipe}", file=sys.stderr)
+        data = "complex", recipe, self.graph.vocabulary, self.graph.train
+        more = [] if test is None else ["--test", f"--batch_size_eval={DGLKE_RANKED_AT_ONCE}"]
+        with tempfile.TemporaryDirectory() as folder:
+            output = "".join(dglke_output(Path(folder), *data, self.device, self.cores, test, *more))
+            times = {what: float(took) for what, took in re.findall(r"(training|testing) takes ([\d.]+)", output)}
+            examples = recipe.epochs * len(self.graph.vocabulary.mirrored(self.graph.train))
+            return PeerRun(read_model(Path(folder), *data), examples, times["training"], times.get("testing", 0))
+
+    def _train(self, recipe: SoftmaxRecipe) -> Model:
+        return train("complex", recipe, self.graph.vocabulary, self.graph.train, self.device)[0]
+
+    def _timed_training(self, recipe: SoftmaxRecipe) -> tuple[Model, float]:
+        self._train(replace(recipe, epochs=1))
+        return timed(lambda: self._train(recipe))
+
+    def _examples_a_second(self, recipe: SoftmaxRecipe) -> float:
+        self._train(replace(recipe, epochs=1))
+        _, seconds = timed(lambda: self._on_each_core(lambda core: self._train(replace(recipe, seed=core))))
+        return self.cores * recipe.epochs * len(Answers.of(self.graph.vocabulary, self.graph.train).word) / seconds
+
+    def _ranking_seconds(self, model: Model, triples: Ids) -> float:
+        self._mrr(model, triples[:100])
+        return timed(lambda: self._mrr(model, triples))[1]
+
+    def _mrr(self, model: Model, triples: Ids) -> float:
+        return float(np.mean(1 / filtered_ranks(model, self.graph.ranking(triples), self.device)))
+
+    def _product_limit(self) -> float:
+        """GFLOP/s of the fastest of some fp32 products that do nothing else."""
+
+        def rate(size: int) -> float:
+            repeats = max(2, 2**34 // size**3)
+
+            def multiply(core: int) -> None:
+                left, right, out = torch.randn(3, size, size, device=self.device)
+                for _ in range(repeats):
+                    torch.mm(left, right, out=out)
+                out.sum().item()
+
+            return self.cores * repeats * 2 * size**3 / timed(lambda: self._on_each_core(multiply))[1] / 1e9
+
+        return max(map(rate, (256, 512, 1024, 2048) if self.device == "cpu" else (4096, 8192, 8192)))
+
+    def _on_each_core(self, work: Callable[[int], object]) -> None:
+        def task(core: int) -> None:
+            run_task(lambda progress: work(core), self.device, lambda done: None)
+
+        with ThreadPoolExecutor(self.cores) as executor:
+            list(executor.map(task, range(self.cores)))
+        torch.set_num_threads(self.cores)
+
+
+def timed(function: Callable[[], Result]) -> tuple[Result, float]:
+    start = time.perf_counter()
+    return function(), time.perf_counter() - start
+
+
+def measure(source: Path, language: str, wanted_device: str) -> dict[str, Any]:
+    require_dglke()
+    hardware = Hardware.here()
+    device = hardware.device(wanted_device)
+    bench = Bench(read_wordnet(source, language), device, hardware.cores if device == "cpu" else 1)
+    torch.set_num_threads(bench.cores)
+    torch.set_flush_denormal(True)
+    setting = {"device": device, "cores": bench.cores, "precision": vars(hardware.settled(TUNED, device))["precision"]}
+    return setting | bench.throughput() | bench.time_to_quality() | bench.ranking()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="a release, as for `bengali-kg run --source`")
+    parser.add_argument("--language", default="bengali")
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments = parser.parse_args()
+    try:
+        figures = measure(arguments.data, arguments.language, arguments.device)
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))
+    print(json.dumps(rounded) if arguments.json else "\n".join(f"{key:32}{value}" for key, value in rounded.items()))

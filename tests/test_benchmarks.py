@@ -1,0 +1,14 @@
+from benchmarks.graphs import read_wordnet, word_triples
+from bengali_kg.wordnet.sample import SAMPLE
+from tests.helpers import query
+
+
+def test_the_peer_benchmark_has_the_pipelines_triples(built):
+    assert word_triples(SAMPLE, "bengali") == set(query(built, "FROM triples"))
+
+
+def test_it_holds_out_disjoint_sets_whose_words_are_in_training():
+    vocabulary, *parts = read_wordnet(SAMPLE, "bengali")
+    assert len({tuple(triple) for part in parts for triple in part.tolist()}) == sum(map(len, parts))
+    assert sum(map(len, parts)) == len(word_triples(SAMPLE, "bengali"))
+    assert vocabulary.seen_in(parts[0]).all()
