@@ -8,11 +8,11 @@ from bengali_kg.embedding.recipe import DglkeRecipe, PaperRecipe, Recipe, Softma
 MODELS = ("distmult", "complex", "hole")
 
 TUNED = SoftmaxRecipe(
-    dim=96,
+    dim=128,
     epochs=11,
     batch_size=512,
     answers=4,
-    negatives=512,
+    negatives=768,
     self_negative=0.1,
     learning_rate=0.25,
     relation_learning_rate=0.5,
@@ -27,11 +27,11 @@ DGLKE = DglkeRecipe(
     epochs=10,
     batch_size=1024,
     negatives=256,
-    learning_rate=0.1,
-    regularisation=1e-7,
+    learning_rate=0.14,
+    regularisation=1e-8,
     init_scale=0.04,
     temperature=1.0,
-    batch_negatives=False,
+    batch_negatives=True,
     seed=0,
 )
 # The settings of the authors' script, which give the published table. k = 100 is 200 floats for ComplEx and HolE.
@@ -48,7 +48,7 @@ PAPER = PaperRecipe(
     seed=0,
 )
 
-RANKER_EMBEDDING = replace(TUNED, epochs=6)
+RANKER_EMBEDDING = replace(TUNED, dim=96, epochs=6, negatives=512)
 # By name, engine and model.
 RECIPES: dict[str, dict[str, dict[str, Recipe]]] = {
     "tuned": {"torch": dict.fromkeys(MODELS, TUNED), "dglke": {"distmult": DGLKE, "complex": DGLKE}},

@@ -5,7 +5,8 @@ import pytest
 
 from bengali_kg import Warehouse
 from bengali_kg.recipes import RECIPES
-from bengali_kg.settings import RecipeChanges, load_settings
+from bengali_kg.settings.layers import load_settings
+from bengali_kg.settings.model import RecipeChanges
 
 ROOT = Path(__file__).parents[1]
 TEXT = "\n".join(page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))])

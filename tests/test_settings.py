@@ -2,7 +2,7 @@ import pytest
 
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import RECIPES
-from bengali_kg.settings import load_settings, parse_assignments
+from bengali_kg.settings.layers import load_settings, parse_assignments
 
 
 def settings(folder, file="", *assignments):

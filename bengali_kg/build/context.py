@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 import pyarrow as pa
 
 from bengali_kg.build.workers import Workers, workers_at
-from bengali_kg.settings import load_settings
+from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.checks import checks_of, enforce
 from bengali_kg.warehouse.code import code_version

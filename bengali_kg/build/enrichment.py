@@ -13,7 +13,7 @@ from bengali_kg.evaluation.folds import FOLDS
 from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs, word_graph
 from bengali_kg.recipes import RANKER_EMBEDDING
 from bengali_kg.review.state import ReviewState
-from bengali_kg.settings import Choice
+from bengali_kg.settings.model import Choice
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.wordnet.relations import edge_table

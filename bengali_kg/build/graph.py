@@ -5,7 +5,7 @@ from bengali_kg.errors import UserError
 from bengali_kg.evaluation.folds import hold_out
 from bengali_kg.evaluation.leak_free import hold_out_pairs
 from bengali_kg.evaluation.leakage import measure_leakage
-from bengali_kg.settings import remember
+from bengali_kg.settings.layers import remember
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.wordnet.download import download

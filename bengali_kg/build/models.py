@@ -13,7 +13,7 @@ from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.recipe import Recipe
 from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
-from bengali_kg.settings import Choice
+from bengali_kg.settings.model import Choice
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version

@@ -6,14 +6,14 @@ from functools import cache, partial
 
 import pyarrow as pa
 
-from bengali_kg.adoption import adopt
 from bengali_kg.build.context import Build, table_code
 from bengali_kg.build.models import log_training, note_other_engine, planned_recipe, training_plan, withdraw_outdated
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.recipe import Recipe
 from bengali_kg.errors import UserError
 from bengali_kg.evaluation.search import Trial, run_trial, trial_metrics, validation_split
-from bengali_kg.grid import candidates, searching
+from bengali_kg.settings.adoption import adopt
+from bengali_kg.settings.grid import candidates, searching
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 
 

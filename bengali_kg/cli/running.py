@@ -11,8 +11,9 @@ from bengali_kg.cli.output import plain_console, plain_table
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.errors import UserError
-from bengali_kg.grid import candidates, searching
-from bengali_kg.settings import Layer, load_settings, parse_assignments, require_free_name
+from bengali_kg.settings.grid import candidates, searching
+from bengali_kg.settings.layers import load_settings, parse_assignments
+from bengali_kg.settings.model import Layer, require_free_name
 from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.wordnet.sources import lasting_name
 

@@ -3,7 +3,7 @@
 import math
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -52,7 +52,7 @@ def dglke_output(
     processes: int = 1,
     test: Ids | None = None,
     *more: str,
-) -> Iterator[str]:
+) -> Generator[str, None, None]:
     """Train in `folder`, and yield what DGL-KE prints. With `test`, it then ranks those triples by itself."""
     # It knows no symmetric relations, so it gets them in both directions.
     files = {"entities": np.arange(len(vocabulary.words)), "relations": np.arange(len(vocabulary.relations))}
@@ -89,7 +89,9 @@ def dglke_output(
 
 
 def read_model(folder: Path, name: str, recipe: DglkeRecipe, vocabulary: Vocabulary, triples: Ids) -> Model:
-    words, relations = (torch.from_numpy(np.load(*folder.glob(f"*/*_{kind}.npy"))) for kind in ("entity", "relation"))
+    words, relations = (
+        torch.from_numpy(np.load(next(folder.glob(f"*/*_{kind}.npy")))) for kind in ("entity", "relation")
+    )
     if name == "complex":  # its rows are [real | imaginary], and ours alternate
         words, relations = (torch.stack(rows.chunk(2, dim=1), dim=-1).flatten(1) for rows in (words, relations))
     directed = replace(vocabulary, symmetric=[])

@@ -41,7 +41,8 @@ class PaperTrainer:
         self.name, self.recipe, self.device = name, recipe, device
         self.vocabulary = replace(vocabulary, symmetric=[])  # it learns synonymy in the direction that is stored
         # Per-element Adagrad depends on the basis, so HolE is trained where the paper's was: in the Fourier domain.
-        self.scoring, self.scale = (SCORINGS["complex"], 4 / recipe.dim) if name == "hole" else (SCORINGS[name], 1)
+        self.scoring = SCORINGS["complex" if name == "hole" else name]
+        self.scale = 4 / recipe.dim if name == "hole" else 1.0  # 2 / k
         self.generator = torch.Generator(device).manual_seed(recipe.seed)
         order = torch.randperm(len(triples), generator=self.generator, device=device)
         self.triples = torch.as_tensor(triples, device=device)[order]  # every epoch has the same batches

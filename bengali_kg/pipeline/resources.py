@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from bengali_kg.build.context import Build, Reporter
 from bengali_kg.pipeline.instance import alive
-from bengali_kg.settings import FILE_ONLY, Settings
+from bengali_kg.settings.model import FILE_ONLY, Settings
 from bengali_kg.warehouse.api import Warehouse
 
 

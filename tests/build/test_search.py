@@ -5,10 +5,10 @@ import pytest
 from bengali_kg import UserError
 from bengali_kg.build.search import search
 from bengali_kg.evaluation import search as trying
-from bengali_kg.grid import candidates, searching
 from bengali_kg.pipeline.definitions import defs
 from bengali_kg.pipeline.instance import open_instance
-from bengali_kg.settings import load_settings
+from bengali_kg.settings.grid import candidates, searching
+from bengali_kg.settings.layers import load_settings
 from tests.helpers import QUICK, Recorder, bengali_kg, computed, new_build, query
 
 GRID = {"grid": {"learning_rate": [1e-6, 0.3, 1e30], "dim": [4, 8]}}

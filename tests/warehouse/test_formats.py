@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bengali_kg import UserError
-from bengali_kg.settings import load_settings
+from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.history import read_log
 from bengali_kg.warehouse.store import Store
 from tests.helpers import query

@@ -41,19 +41,19 @@ def gradient(scoring: Scoring, recipe: SoftmaxRecipe, batch: Batch, rows: Tensor
     queries = scoring.query(words, relations)
 
     # These scores are in bits, since exp2 is twice as fast as exp.
-    bits = ((queries / LN2).to(dtype) @ negatives.T).float()
+    bits = (queries / LN2).to(dtype) @ negatives.T
     bits.view(-1).index_fill_(0, batch.false_negatives, EXCLUDED)
     own_bits = (vecdot(queries, words) + batch.own_bias) / LN2
-    shift = torch.maximum(bits.amax(1), own_bits)
+    shift = torch.maximum(bits.amax(1), own_bits.to(dtype))
     negative_odds, own_odds = bits.sub_(shift[:, None]).exp2_(), (own_bits - shift).exp2()
-    total = negative_odds.sum(1) + own_odds
+    total = own_odds + negative_odds.sum(1)
     asked = queries.index_select(0, batch.owners)
     margin = total.log().add_(shift, alpha=LN2).index_select(0, batch.owners) - vecdot(asked, answers)
 
     # d loss / d score is -pull for an answer, and push * odds for a negative.
     pull = margin.sigmoid()
     push = (torch.zeros_like(total).index_add_(0, batch.owners, pull) / total)[:, None]
-    own_push, negative_odds = push * own_odds[:, None], negative_odds.to(dtype)
+    own_push = push * own_odds[:, None]
     every_answer, first_answer = torch.arange(len(answers), device=rows.device), batch.counts.cumsum(0) - batch.counts
     d_queries = (negative_odds @ negatives).float().mul_(push).addcmul_(words, own_push)
     d_queries -= embedding_bag(every_answer, answers, first_answer, mode="sum", per_sample_weights=pull)

@@ -8,7 +8,8 @@ import tomlkit
 from bengali_kg.embedding.recipe import Recipe
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import MODELS, RECIPES
-from bengali_kg.settings import FILE, Settings, differences, load_settings, read_file, require_free_name, write_file
+from bengali_kg.settings.layers import FILE, load_settings, read_file, write_file
+from bengali_kg.settings.model import Settings, differences, require_free_name
 
 
 def adopt(warehouse: Path, name: str, searched: Settings, winners: Mapping[str, Recipe]) -> None:

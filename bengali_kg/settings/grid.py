@@ -6,7 +6,7 @@ from itertools import product
 
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import PAPER_GRID
-from bengali_kg.settings import Choice, Settings
+from bengali_kg.settings.model import Choice, Settings
 
 MAX_POINTS = 2000
 

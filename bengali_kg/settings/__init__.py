@@ -1,0 +1,1 @@
+"""The settings: their one model, their layers, and what a search makes of them."""
