@@ -1,7 +1,7 @@
 """Time us and DGL-KE in turn on one graph, each with every core or with one card.
 
-It needs only torch, numpy and the DGL-KE overlay. DGL-KE's times are those that it prints, which leave out its
-start-up and its reading of the data. Ours are of whole calls, after one to warm up.
+It needs only torch, numpy and the DGL-KE overlay, which imports scipy and requests. DGL-KE's times are those that it
+prints, without its start-up, its reading of the data and its first steps. Ours are of whole calls, after a warm-up.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ import torch
 
 from benchmarks.graphs import Graph, read_wordnet
 from bengali_kg.embedding.devices import Hardware
-from bengali_kg.embedding.dglke import dglke_output, read_model
+from bengali_kg.embedding.dglke import LOSS, dglke_output, read_model
 from bengali_kg.embedding.graph import Answers, Ids
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.overlay import require_dglke
@@ -34,9 +35,10 @@ from bengali_kg.recipes import DGLKE, TUNED
 
 Result = TypeVar("Result")
 SAME_WORK: dict[str, Any] = {"dim": 200, "negatives": 256}
+PLAIN = replace(DGLKE, **SAME_WORK, epochs=2, batch_negatives=False)
 DGLKE_BATCHES = (1024, 4096)  # it is timed at each, and the faster counts
-DGLKE_RANKED = 2000  # test triples. Its rate does not depend on their number
-DGLKE_RANKED_AT_ONCE = 16
+DGLKE_RANKED_AT_ONCE = {"cpu": (8, 32), "cuda": (64, 512)}  # likewise
+DGLKE_RANKED = 2048  # test triples. Its rate does not depend on their number
 MOST_EPOCHS = 30
 
 
@@ -55,8 +57,7 @@ class Bench:
 
     def throughput(self) -> dict[str, Any]:
         """Examples a second. We run a training on each core, as the pipeline does."""
-        plain = replace(DGLKE, **SAME_WORK, epochs=3, batch_negatives=False)
-        runs = [self._peer(replace(plain, batch_size=size)) for size in DGLKE_BATCHES]
+        runs = [self._peer(replace(PLAIN, batch_size=size)) for size in DGLKE_BATCHES]
         theirs = max(run.examples / run.train_seconds for run in runs)
         recipe = replace(TUNED, **SAME_WORK, epochs=3)
         ours, fp32, ungrouped = (
@@ -92,7 +93,9 @@ class Bench:
     def ranking(self) -> dict[str, Any]:
         """Filtered ranks a second in fp32, of the vectors that DGL-KE has trained."""
         sample = self.graph.test[:DGLKE_RANKED]
-        peer = self._peer(replace(DGLKE, **SAME_WORK, epochs=3, batch_negatives=False), sample)
+        sizes = DGLKE_RANKED_AT_ONCE[self.device]
+        runs = [self._peer(PLAIN, sample, "--test", f"--batch_size_eval={size}") for size in sizes]
+        peer = min(runs, key=lambda run: run.rank_seconds)
         seconds, sample_seconds = (self._ranking_seconds(peer.model, triples) for triples in (self.graph.test, sample))
         ours, theirs = 2 * len(self.graph.test) / seconds, 2 * len(sample) / peer.rank_seconds
         queries = len(np.unique(peer.model.vocabulary.queries(self.graph.test)[0]))
@@ -105,15 +108,17 @@ class Bench:
             "share_of_product_limit": used / limit,
         }
 
-    def _peer(self, recipe: DglkeRecipe, test: Ids | None = None) -> PeerRun:
+    def _peer(self, recipe: DglkeRecipe, test: Ids | None = None, *more: str) -> PeerRun:
         print(f"DGL-KE: {recipe}", file=sys.stderr)
         data = "complex", recipe, self.graph.vocabulary, self.graph.train
-        more = [] if test is None else ["--test", f"--batch_size_eval={DGLKE_RANKED_AT_ONCE}"]
         with tempfile.TemporaryDirectory() as folder:
             output = "".join(dglke_output(Path(folder), *data, self.device, self.cores, test, *more))
-            times = {what: float(took) for what, took in re.findall(r"(training|testing) takes ([\d.]+)", output)}
-            examples = recipe.epochs * len(self.graph.vocabulary.mirrored(self.graph.train))
-            return PeerRun(read_model(Path(folder), *data), examples, times["training"], times.get("testing", 0))
+            model = read_model(Path(folder), *data)
+        [(_, steps, _), *_] = LOSS.findall(output)
+        laps = re.findall(r"\[Train\] (\d+) steps take ([\d.]+)", output)[self.cores :]
+        seconds = int(steps) * fmean(float(took) / int(count) for count, took in laps)
+        examples = recipe.epochs * len(self.graph.vocabulary.mirrored(self.graph.train))
+        return PeerRun(model, examples, seconds, sum(map(float, re.findall(r"testing takes ([\d.]+)", output))))
 
     def _train(self, recipe: SoftmaxRecipe) -> Model:
         return train("complex", recipe, self.graph.vocabulary, self.graph.train, self.device)[0]
@@ -138,17 +143,18 @@ class Bench:
         """GFLOP/s of the fastest of some fp32 products that do nothing else."""
 
         def rate(size: int) -> float:
-            repeats = max(2, 2**34 // size**3)
+            matrices = torch.randn(self.cores, 3, size, size, device=self.device)
+            repeats = max(2, 2**34 // size**3) if self.device == "cpu" else 2**44 // size**3
 
             def multiply(core: int) -> None:
-                left, right, out = torch.randn(3, size, size, device=self.device)
+                left, right, out = matrices[core]
                 for _ in range(repeats):
                     torch.mm(left, right, out=out)
                 out.sum().item()
 
             return self.cores * repeats * 2 * size**3 / timed(lambda: self._on_each_core(multiply))[1] / 1e9
 
-        return max(map(rate, (256, 512, 1024, 2048) if self.device == "cpu" else (4096, 8192, 8192)))
+        return max(map(rate, (256, 512, 1024, 2048) if self.device == "cpu" else (2048, 4096, 8192)))
 
     def _on_each_core(self, work: Callable[[int], object]) -> None:
         def task(core: int) -> None:

@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pytest
+import torch
 
 from bengali_kg import Warehouse
 from bengali_kg.build import graph, models, ranks, results
@@ -28,6 +30,7 @@ SMALL_RECIPE = replace(
     RECIPES["tuned"]["torch"]["complex"], dim=32, batch_size=32, negatives=12, answers=2, epochs=3, precision="fp32"
 )
 SMALL_PAPER_RECIPE = replace(RECIPES["paper"]["torch"]["complex"], dim=32, batches=4, negatives=6, epochs=3)
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 COMMAND = [sys.executable, "-m", "bengali_kg"]
 
 

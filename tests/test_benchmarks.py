@@ -1,3 +1,4 @@
+from benchmarks import peers
 from benchmarks.graphs import read_wordnet, word_triples
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import query
@@ -5,6 +6,16 @@ from tests.helpers import query
 
 def test_the_peer_benchmark_has_the_pipelines_triples(built):
     assert word_triples(SAMPLE, "bengali") == set(query(built, "FROM triples"))
+
+
+def test_it_reads_dglkes_own_times(dglke):
+    graph = read_wordnet(SAMPLE, "bengali")
+    run = peers.Bench(graph, "cpu", cores=2)._peer(peers.PLAIN, graph.test[:16], "--test")
+    assert run.examples == 2 * (
+        len(graph.train) + sum(graph.train[:, 1] == graph.vocabulary.relations.index("synonymy"))
+    )
+    assert run.model.word_vectors.shape == (len(graph.vocabulary.words), 200)
+    assert min(run.train_seconds, run.rank_seconds) > 0
 
 
 def test_it_holds_out_disjoint_sets_whose_words_are_in_training():

@@ -3,21 +3,23 @@
 import time
 import uuid
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, wait
 from contextlib import contextmanager
 from typing import Any
 
-from distributed import Client, KilledWorker, Worker, get_worker
+from distributed import Client, KilledWorker, Scheduler, Worker, get_worker
+from distributed.comm.core import CommClosedError
 
-from bengali_kg.build.workers import Submit
+from bengali_kg.build.workers import Crew, Task
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.tasks import Progress, run_task
 from bengali_kg.errors import UserError
 from bengali_kg.warehouse.code import package_version
 
-PATIENCE = 20  # seconds to wait for the scheduler, and for its first worker
-REPORT_EVERY = 0.5  # seconds
+PATIENCE = 20  # seconds to wait for the scheduler, and for a worker
+REPORT_EVERY, MUSTER_EVERY = 0.5, 3  # seconds
+SAME_CODE = "Install there what is installed here, and restart it."
 
 warnings.filterwarnings("ignore", "Sending large graph")  # data that is scattered instead is lost with its worker
 
@@ -26,7 +28,11 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self.address = address
         with self._client() as client:
-            found: list[Hardware] = list(client.run(_enlist, package_version()).values())
+            found = self._muster(client)
+            try:
+                client.run_on_scheduler(_require_same_code, package_version())  # it unpickles each task
+            except Exception as error:
+                raise UserError(f"Can't use the scheduler {address}: {error}. {SAME_CODE}") from error
         self.hardware = Hardware(
             cores=sum(worker.cores for worker in found),
             native_bf16=all(worker.native_bf16 for worker in found),
@@ -35,27 +41,35 @@ class Cluster:
         )
 
     @contextmanager
-    def at_work(self, slots: int) -> Iterator[Submit]:
+    def at_work(self, slots: int) -> Iterator[Crew]:
         topic = f"bengali-kg-{uuid.uuid4().hex}"
         listeners: list[Progress] = []
-        futures: list[Future[Any]] = []
+        futures: list[Task] = []
+        devices: set[str] = set()
 
-        def submit(function: Callable[..., Any], device: str, progress: Progress) -> Future[tuple[Any, float]]:
+        def submit(function: Callable[..., Any], device: str, progress: Progress) -> Task:
             listeners.append(lambda done: None if future.done() else progress(done))
             executor = client.get_executor(pure=False, resources={"GPU": 1} if device == "cuda" else None)
             future = executor.submit(_run_there, function, device, package_version(), topic, len(listeners) - 1)
             futures.append(future)
+            devices.add(device)
             return future
+
+        def finished(tasks: Collection[Task]) -> set[Task]:
+            while not (done := wait(tasks, MUSTER_EVERY, FIRST_COMPLETED).done):
+                if client.status == "running":  # if not, Dask is about to cancel the tasks
+                    self._muster(client, for_cards="cuda" in devices)
+            return done
 
         with self._client() as client:
             client.subscribe_topic(topic, lambda event: listeners[event[1][0]](event[1][1]))
             try:
-                yield submit
+                yield Crew(submit, finished)
             except KilledWorker as error:
                 raise UserError(
                     f"A task took down several workers of {self.address}. They may need more memory: see their logs."
                 ) from error
-            except CancelledError as error:
+            except (CancelledError, CommClosedError) as error:
                 raise UserError(f"Lost the scheduler {self.address}. What was finished is kept.") from error
             finally:
                 for future in futures:
@@ -71,27 +85,45 @@ class Cluster:
                 "--scheduler '' to run here."
             ) from error
         try:
-            try:
-                client.wait_for_workers(1, timeout=PATIENCE)
-            except TimeoutError as error:
-                raise UserError(f"{self.address} has no workers. Start some with `dask worker`.") from error
             yield client
         finally:
             client.close()
 
+    def _muster(self, client: Client, for_cards: bool = False) -> list[Hardware]:
+        """The hardware of each worker. One that has come or been restarted since the last time is enlisted."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            answers = client.run(_enlist, package_version(), on_error="return")
+            for worker, answer in answers.items():
+                if isinstance(answer, Exception) and not isinstance(answer, OSError):  # which one that just died gives
+                    raise UserError(f"Can't use the worker {worker}: {answer}. {SAME_CODE}")
+            found = [answer for answer in answers.values() if isinstance(answer, Hardware)]
+            if for_cards:
+                client.run_on_scheduler(_reconsider)
+            if any(worker.cards or not for_cards for worker in found):
+                return found
+            time.sleep(0.2)
+        raise UserError(f"{self.address} has no workers{' with a card' * for_cards}. Start some with `dask worker`.")
+
 
 async def _enlist(version: str, dask_worker: Worker) -> Hardware:
     """Tell the scheduler of a worker's cards, unless whoever started the worker has."""
-    _require_same_code(version, dask_worker)
+    _require_same_code(version)
     hardware = Hardware.here()
     if hardware.cards and "GPU" not in dask_worker.state.total_resources:
         await dask_worker.set_resources(GPU=hardware.cards)
     return hardware._replace(cores=dask_worker.state.nthreads)
 
 
+def _reconsider(dask_scheduler: Scheduler) -> None:
+    """By itself, it looks again at the tasks that no worker suits only when a worker joins."""
+    for worker in list(dask_scheduler.running):
+        dask_scheduler.transitions(dask_scheduler.bulk_schedule_unrunnable_after_adding_worker(worker), "enlisted")
+
+
 def _run_there(function: Callable[..., Any], device: str, version: str, topic: str, number: int) -> tuple[Any, float]:
     worker, reported = get_worker(), 0.0
-    _require_same_code(version, worker)
+    _require_same_code(version)
     task = worker.state.tasks[worker.get_current_task()]
 
     def progress(done: float) -> None:
@@ -105,10 +137,7 @@ def _run_there(function: Callable[..., Any], device: str, version: str, topic: s
     return run_task(function, device, progress)
 
 
-def _require_same_code(version: str, worker: Worker) -> None:
+def _require_same_code(version: str) -> None:
     """The cache key names the code that runs here, so no other may compute the result."""
     if version != package_version():
-        raise UserError(
-            f"The worker {worker.address} has another version of bengali-kg, torch, numpy, scipy, pyarrow or duckdb. "
-            "Install the same ones there, and restart it."
-        )
+        raise UserError("Dask has another version of bengali-kg, torch, numpy, scipy, pyarrow or duckdb")

@@ -1,14 +1,13 @@
 """One run's view of a warehouse: what every step uses to find, compute and publish artifacts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import pyarrow as pa
 
-from bengali_kg.build.workers import Workers, workers_at
+from bengali_kg.build.workers import Task, Workers, workers_at
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.checks import checks_of, enforce
@@ -89,17 +88,17 @@ class Build:
         artifacts = {plan.key: found for plan in plans if (found := self.store.find(plan))}
         self.store.publish(artifacts.values())
         waiting = [plan for plan in reversed(plans) if plan.key not in artifacts]
-        running: dict[Future[tuple[Result, float]], Plan] = {}
+        running: dict[Task, Plan] = {}
         if waiting:
             hardware = self.workers.hardware
             slots = self.settings.workers or min(max(hardware.cores, hardware.cards), most or len(waiting))
-            with self.workers.at_work(slots) as submit:
+            with self.workers.at_work(slots) as crew:
                 while waiting or running:
                     while waiting and len(running) < slots:
                         plan = waiting.pop()
                         progress = partial(self.reporter.progress, _title(plan))
-                        running[submit(task(plan), plan.settings.get("device", "cpu"), progress)] = plan
-                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        running[crew.submit(task(plan), plan.settings.get("device", "cpu"), progress)] = plan
+                    for future in crew.finished(running):
                         plan = running.pop(future)
                         self.computed.add(plan.key)
                         [artifacts[plan.key]] = self.publish([keep(plan, *future.result())])

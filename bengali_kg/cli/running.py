@@ -71,14 +71,14 @@ def search_recipes(warehouse: Warehouse, models: Sequence[str], assignments: Seq
     from bengali_kg.pipeline.launch import run_search
 
     reporter, options = Bars(), {"models": list(models)} | ({} if adopt is None else {"adopt": adopt})
-    reporter.console.print(f"{count:,} trials. Ctrl-C keeps the finished ones, and the same command goes on from them.")
+    reporter.console.print(f"{count:,} trials of the recipe {settings.recipe}. After Ctrl-C, the same command goes on.")
     with reporter.bars:
         sections = run_search(warehouse, options, changes, reporter)
     _print(warehouse, sections)
     plain_console().print(
         f"The winners are now the recipe {adopt}, which `bengali-kg run` will use."
         if adopt
-        else "To make the winners the warehouse's recipe, repeat the command with --adopt NAME."
+        else "To put the winners in the place of the warehouse's recipe, repeat the command with --adopt NAME."
     )
 
 

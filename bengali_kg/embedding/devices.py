@@ -3,6 +3,7 @@
 import ctypes
 import os
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ class Hardware(NamedTuple):
         return recipe
 
 
+@cache
 def _cards() -> tuple[int, str]:
     built_for = constants_of("torch", "version.py")["cuda"]
     if not built_for:

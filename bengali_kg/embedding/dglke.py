@@ -19,7 +19,7 @@ from bengali_kg.embedding.scoring import SCORINGS
 
 NAMES = {"distmult": "DistMult", "complex": "ComplEx"}
 REPORTS = 20  # lines of progress in an epoch, at most
-_LOSS = re.compile(r"\[proc 0\]\[Train\]\((\d+)/(\d+)\) average loss: (\S+)")
+LOSS = re.compile(r"\[proc 0\]\[Train\]\((\d+)/(\d+)\) average loss: (\S+)")
 
 
 def train_dglke(
@@ -32,12 +32,15 @@ def train_dglke(
 ) -> tuple[Model, list[float]]:
     """A model of `triples`, and each epoch's mean loss."""
     losses: dict[int, list[float]] = {}
+    done = 0.0
     with tempfile.TemporaryDirectory(prefix="dglke-") as folder:
         with closing(dglke_output(Path(folder), name, recipe, vocabulary, triples, device)) as lines:
-            for found in filter(None, map(_LOSS.match, lines)):
-                step, steps = int(found[1]), int(found[2])
-                losses.setdefault((step - 1) * recipe.epochs // steps, []).append(float(found[3]))
-                progress((step - 1) / steps)
+            for line in lines:
+                if found := LOSS.match(line):
+                    step, steps = int(found[1]) - 1, int(found[2])
+                    losses.setdefault(step * recipe.epochs // steps, []).append(float(found[3]))
+                    done = step / steps
+                progress(done)
         model = read_model(Path(folder), name, recipe, vocabulary, triples)
     return model, [float(np.mean(epoch)) for epoch in losses.values()]
 
@@ -64,6 +67,8 @@ def dglke_output(
     share = len(files["train"]) // processes
     negatives = min(recipe.negatives, share, len(vocabulary.words) // 2 or 1)
     batch_size = max(1, min(recipe.batch_size, share) // negatives) * negatives
+    if batch_size == len(vocabulary.words) > negatives:  # it would take that batch for an evaluation
+        batch_size -= negatives
     steps = math.ceil(share / batch_size)
     options = {
         "data_path": ".",
@@ -85,7 +90,7 @@ def dglke_output(
     }
     flags = {"neg_adversarial_sampling": recipe.temperature, "neg_deg_sample": recipe.batch_negatives}
     arguments = [f"--{key}={value}" for key, value in options.items()] + [f"--{key}" for key in flags if flags[key]]
-    return run_dglke(folder, recipe.seed, [*arguments, *more, "--data_files", *files])
+    return run_dglke(folder, recipe.seed, [*arguments, *more, "--data_files", *files], one_thread=device == "cpu")
 
 
 def read_model(folder: Path, name: str, recipe: DglkeRecipe, vocabulary: Vocabulary, triples: Ids) -> Model:

@@ -1,7 +1,8 @@
 """Installing and running DGL-KE.
 
 It is no longer kept up, and needs a dgl whose last wheel is for Python 3.8. That wheel's library works with today's
-Python and torch, so both live in a folder of their own, the overlay, which only the child process sees.
+Python and torch, so both live in a folder of their own, the overlay, which only the child process sees. They
+also import scipy, networkx and requests, which our own dependencies bring.
 """
 
 import os
@@ -70,17 +71,18 @@ def install_dglke() -> bool:
 
 
 def run_dglke(
-    folder: Path, seed: int, arguments: Sequence[str], home: Path | None = None
+    folder: Path, seed: int, arguments: Sequence[str], one_thread: bool = True, home: Path | None = None
 ) -> Generator[str, None, None]:
     """The lines that `dglke_train` prints. Closing this ends it; so does our own end, which breaks its pipe."""
     if not home:
         require_dglke()
-    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") if one_thread else (), "1")
+    path = os.pathsep.join(filter(None, [str(home or overlay()), os.environ.get("PYTHONPATH")]))
     last: deque[str] = deque(maxlen=5)
     with subprocess.Popen(
         [sys.executable, "-u", "-W", "ignore", "-c", _MAIN, str(seed), *arguments],
         cwd=folder,
-        env={**os.environ, **threads, "DGLBACKEND": "pytorch", "PYTHONPATH": str(home or overlay())},
+        env={**os.environ, **threads, "DGLBACKEND": "pytorch", "PYTHONPATH": path},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         errors="replace",
@@ -110,4 +112,4 @@ def _require_platform() -> None:
 
 def _try(home: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        list(run_dglke(Path(folder), 0, ["--help"], home))
+        list(run_dglke(Path(folder), 0, ["--help"], home=home))

@@ -54,6 +54,7 @@ def _card(progress: Progress) -> Iterator[None]:
     locks = [Path(tempfile.gettempdir(), f"bengali-kg-{card.uuid}.lock") for card in cards]
     with first_free(locks, progress) as index, torch.cuda.device(index):
         try:
+            _require_kernels(index)
             yield
         except torch.OutOfMemoryError as error:
             raise UserError(
@@ -61,3 +62,14 @@ def _card(progress: Progress) -> Iterator[None]:
             ) from error
         finally:
             torch.cuda.empty_cache()
+
+
+def _require_kernels(card: int) -> None:
+    import torch
+
+    try:
+        torch.ones(1, device="cuda").item()
+    except RuntimeError as error:
+        raise UserError(
+            f"torch can't compute on card {card}: {str(error).splitlines()[0]}. Use --device cpu."
+        ) from error

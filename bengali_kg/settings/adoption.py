@@ -16,7 +16,7 @@ def adopt(warehouse: Path, name: str, searched: Settings, winners: Mapping[str, 
     """Add the recipe `name` to the settings and choose it. A model without a winner stays as it is in `searched`."""
     require_free_name(name)
     lasting, document = load_settings(warehouse, {}), read_file(warehouse / FILE)
-    named: dict[str, object] = {"base": searched.base}
+    named: dict[str, object] = {"base": searched.base, "engine": searched.engine}
     for model in MODELS:
         _, engine, recipe = searched.recipe_for(model)
         recipe = winners.get(model, recipe)

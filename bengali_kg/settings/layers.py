@@ -22,8 +22,7 @@ def load_settings(warehouse: Path, for_this_run: Mapping[str, Any]) -> Settings:
     _validated(lasting, f"in {file}")
     for model in MODELS:
         # What this run sets for every model outranks what the file sets for one.
-        own = {key: value for key, value in lasting.get(model, {}).items() if key not in for_this_run}
-        lasting[model] = own
+        lasting[model] = {key: value for key, value in lasting.get(model, {}).items() if key not in for_this_run}
     if for_this_run.get("grid"):
         lasting.pop("grid", None)
     settings = _validated(_merged(lasting, for_this_run), "for this run")
@@ -34,6 +33,10 @@ def load_settings(warehouse: Path, for_this_run: Mapping[str, Any]) -> Settings:
     if settings.engine not in RECIPES[settings.base]:
         raise UserError(
             f"DGL-KE lacks the losses and the optimiser of the recipe {settings.recipe}. Use --engine torch."
+        )
+    if (own := settings.recipes.get(settings.recipe)) and own.engine not in (None, settings.engine):
+        raise UserError(
+            f"The recipe {settings.recipe} is for {own.engine}. Use --engine {own.engine}, or --recipe tuned."
         )
     _require_effect(settings, _validated(dict(for_this_run), "for this run"))
     return settings

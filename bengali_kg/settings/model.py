@@ -58,6 +58,7 @@ class ModelChanges(RecipeChanges):
 
 class NamedRecipe(ModelChanges):
     base: Literal["tuned", "paper"] = "tuned"
+    engine: Literal["torch", "dglke"] | None = None  # the only one that its values suit
 
 
 class Settings(ModelChanges):

@@ -101,12 +101,29 @@ def test_a_worker_with_one_card_runs_one_task_for_it_at_a_time(built, monkeypatc
     options = {"processes": False, "host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with LocalCluster(n_workers=1, threads_per_worker=4, **options) as local:
         build = new_build(built, scheduler=local.scheduler_address)
+        assert build.device == "cuda"
+        local.scale(0)
+        local.sync(local._correct_state)
+        local.scale(1)  # a new worker, which the scheduler does not know to have a card
         plans = [Plan("note", "", settings={"device": build.device}, labels={"fold": fold}) for fold in range(3)]
         notes = build.in_parallel(
             plans, lambda plan: print, lambda plan, on, seconds: build.store.add(plan, lambda folder: None, on=on)
         )
     assert [note.facts["on"] for note in notes] == ["cuda"] * 3
     assert crowded == [False] * 3
+
+
+def test_a_run_whose_workers_have_all_died_stops(dask, built, monkeypatch):
+    address, _, workers = dask
+
+    class Saboteur(Recorder):
+        def progress(self, task, done):
+            for worker in workers:
+                worker.kill()
+
+    monkeypatch.setattr(cluster, "PATIENCE", 2)
+    with pytest.raises(UserError, match="no workers"):
+        models.models(new_build(built, Saboteur(), **QUICK | {"epochs": 10**7}, scheduler=address), ["hole"])
 
 
 def test_an_absent_scheduler_is_named(built, monkeypatch):

@@ -62,6 +62,8 @@ def test_the_winner_becomes_the_recipe_from_the_command_line(built):
     assert (name, recipe.dim, recipe.learning_rate) == ("best", 8, 0.3)
     assert (built / "settings.toml").read_text().startswith("# mine")
     assert query(built, "SELECT count(*) FROM runs WHERE protocol = 'search'") == [(2,)]
+    with pytest.raises(UserError, match="best is for torch"):
+        load_settings(built, {"engine": "dglke"})
     with open_instance(built) as instance:
         assert (instance.get_runs()[0].job_name, instance.get_runs()[0].is_success) == ("search", True)
 

@@ -20,7 +20,7 @@ from bengali_kg.embedding.tiles import score_tiles
 from bengali_kg.embedding.training import TRAINERS, train
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import MODELS, RECIPES
-from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, random_split
+from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, needs_cuda, random_split
 
 SPLIT = random_split()
 VOCABULARY, TRIPLES, _ = SPLIT
@@ -30,7 +30,6 @@ each_recipe = pytest.mark.parametrize(
     ids=["tuned", "tied bf16", "paper"],
 )
 each_model = pytest.mark.parametrize("name", MODELS)
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 
 
 def on_meta(owner):
@@ -79,9 +78,10 @@ def test_a_model_learns_on_a_card_and_ranks_the_same_on_a_cpu(name, recipe, tmp_
 
 
 @needs_cuda
+@each_recipe
 @each_model
-def test_a_step_on_a_card_does_not_wait_for_it(name):
-    trainer = TRAINERS[type(SMALL_RECIPE)](name, SMALL_RECIPE, VOCABULARY, TRIPLES, "cuda")
+def test_a_step_on_a_card_does_not_wait_for_it(name, recipe):
+    trainer = TRAINERS[type(recipe)](name, recipe, VOCABULARY, TRIPLES, "cuda")
     batches = list(trainer.epoch())
     torch.cuda.set_sync_debug_mode("error")
     try:
@@ -89,6 +89,14 @@ def test_a_step_on_a_card_does_not_wait_for_it(name):
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert sum(losses).isfinite()
+
+
+def test_the_papers_trainer_gives_the_same_model_by_the_branches_for_a_card(monkeypatch):
+    here, _ = train("complex", SMALL_PAPER_RECIPE, VOCABULARY, TRIPLES)
+    monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
+    monkeypatch.delattr(torch.sparse, "sampled_addmm")
+    there, _ = train("complex", SMALL_PAPER_RECIPE, VOCABULARY, TRIPLES)
+    np.testing.assert_allclose(there.word_vectors, here.word_vectors, atol=1e-5)
 
 
 def test_the_probe_agrees_with_torch():

@@ -12,7 +12,7 @@ from bengali_kg.embedding.dglke import dglke_output, read_model
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.training import train
 from bengali_kg.recipes import RECIPES
-from tests.helpers import bengali_kg, random_split
+from tests.helpers import bengali_kg, needs_cuda, random_split
 
 RECIPE = replace(RECIPES["tuned"]["dglke"]["complex"], dim=32, epochs=100)  # its batch is larger than the graph
 SPLIT = random_split()
@@ -51,6 +51,12 @@ def test_our_model_ranks_as_dglke_does_with_its_own_vectors(dglke, tmp_path):
     model = read_model(tmp_path, "complex", RECIPE, VOCABULARY, np.array([[word, 0, word] for word in range(30)]))
     alone = [SPLIT._replace(train=triple[None], test=triple[None], vocabulary=directed) for triple in SPLIT.test]
     assert np.mean([filtered_ranks(model, split) for split in alone]) == pytest.approx(theirs - 0.5, abs=0.5)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+def test_a_batch_as_large_as_the_vocabulary(dglke, device):
+    _, losses = train("complex", replace(RECIPE, batch_size=30, negatives=10), VOCABULARY, TRIPLES, device)
+    assert losses[-1] < losses[0]
 
 
 def test_the_seed_decides_the_bytes(dglke):
