@@ -15,7 +15,17 @@ from bengali_kg.embedding.training import train
 from bengali_kg.recipes import TUNED
 
 # Chosen on WN18RR's validation triples.
-RECIPE = replace(TUNED, dim=512, epochs=30, negatives=2048, regularisation=0.1)
+RECIPE = replace(
+    TUNED,
+    dim=512,
+    epochs=25,
+    negatives=2048,
+    regularisation=0.15,
+    self_negative=1,
+    learning_rate=0.1,
+    relation_learning_rate=0.1,
+    init_scale=0.01,
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
