@@ -28,7 +28,6 @@ from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipe import DglkeRecipe, SoftmaxRecipe
-from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.training import train
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import DGLKE, TUNED
@@ -57,7 +56,7 @@ class Bench:
 
     def throughput(self) -> dict[str, Any]:
         """Examples a second. We run a training on each core, as the pipeline does."""
-        runs = [self._peer(replace(PLAIN, batch_size=size)) for size in DGLKE_BATCHES]
+        runs = [self.peer(replace(PLAIN, batch_size=size)) for size in DGLKE_BATCHES]
         theirs = max(run.examples / run.train_seconds for run in runs)
         recipe = replace(TUNED, **SAME_WORK, epochs=3)
         ours, fp32, ungrouped = (
@@ -71,9 +70,8 @@ class Bench:
             "examples_a_second": {"ours": ours, "ours_fp32": fp32, "dglke": theirs},
         }
 
-    def time_to_quality(self) -> dict[str, Any]:
+    def time_to_quality(self, peer: PeerRun) -> dict[str, Any]:
         """We train once, for the fewest epochs that match DGL-KE on the validation triples."""
-        peer = self._peer(replace(DGLKE, epochs=10))
         target = self._mrr(peer.model, self.graph.valid)
         for epochs in range(1, MOST_EPOCHS + 1):
             model, seconds = self._timed_training(recipe := replace(TUNED, epochs=epochs))
@@ -90,25 +88,24 @@ class Bench:
             "test_mrr": {"ours": self._mrr(model, self.graph.test), "dglke": self._mrr(peer.model, self.graph.test)},
         }
 
-    def ranking(self) -> dict[str, Any]:
-        """Filtered ranks a second in fp32, of the vectors that DGL-KE has trained."""
-        sample = self.graph.test[:DGLKE_RANKED]
-        sizes = DGLKE_RANKED_AT_ONCE[self.device]
-        runs = [self._peer(PLAIN, sample, "--test", f"--batch_size_eval={size}") for size in sizes]
-        peer = min(runs, key=lambda run: run.rank_seconds)
-        seconds, sample_seconds = (self._ranking_seconds(peer.model, triples) for triples in (self.graph.test, sample))
-        ours, theirs = 2 * len(self.graph.test) / seconds, 2 * len(sample) / peer.rank_seconds
-        queries = len(np.unique(peer.model.vocabulary.queries(self.graph.test)[0]))
-        used, limit = 2 * queries * peer.model.word_vectors.size / seconds / 1e9, self._product_limit()
+    def ranking(self, model: Model) -> dict[str, Any]:
+        """Filtered ranks a second in fp32. We rank the test set on each core, as the pipeline does its folds."""
+        sample, sizes = self.graph.test[:DGLKE_RANKED], DGLKE_RANKED_AT_ONCE[self.device]
+        runs = [self.peer(replace(PLAIN, epochs=1), sample, "--test", f"--batch_size_eval={size}") for size in sizes]
+        theirs = 2 * len(sample) / min(run.rank_seconds for run in runs)
+        ours, on_sample = (self._ranks_a_second(model, triples) for triples in (self.graph.test, sample))
+        asked = model.vocabulary.queries(self.graph.test)[0]
+        used = ours * len(np.unique(asked)) / len(asked) * 2 * model.word_vectors.size / 1e9
+        limit = self._product_limit()
         return {
             "rank_ratio": ours / theirs,
-            "rank_ratio_on_dglkes_sample": peer.rank_seconds / sample_seconds,
+            "rank_ratio_on_dglkes_sample": on_sample / theirs,
             "ranks_a_second": {"ours": ours, "dglke": theirs},
             "gflops": {"our_ranking": used, "plain_product": limit},
             "share_of_product_limit": used / limit,
         }
 
-    def _peer(self, recipe: DglkeRecipe, test: Ids | None = None, *more: str) -> PeerRun:
+    def peer(self, recipe: DglkeRecipe, test: Ids | None = None, *more: str) -> PeerRun:
         print(f"DGL-KE: {recipe}", file=sys.stderr)
         data = "complex", recipe, self.graph.vocabulary, self.graph.train
         with tempfile.TemporaryDirectory() as folder:
@@ -132,9 +129,10 @@ class Bench:
         _, seconds = timed(lambda: self._on_each_core(lambda core: self._train(replace(recipe, seed=core))))
         return self.cores * recipe.epochs * len(Answers.of(self.graph.vocabulary, self.graph.train).word) / seconds
 
-    def _ranking_seconds(self, model: Model, triples: Ids) -> float:
+    def _ranks_a_second(self, model: Model, triples: Ids) -> float:
         self._mrr(model, triples[:100])
-        return timed(lambda: self._mrr(model, triples))[1]
+        _, seconds = timed(lambda: self._on_each_core(lambda core: self._mrr(model, triples)))
+        return self.cores * 2 * len(triples) / seconds
 
     def _mrr(self, model: Model, triples: Ids) -> float:
         return float(np.mean(1 / filtered_ranks(model, self.graph.ranking(triples), self.device)))
@@ -142,23 +140,31 @@ class Bench:
     def _product_limit(self) -> float:
         """GFLOP/s of the fastest of some fp32 products that do nothing else."""
 
-        def rate(size: int) -> float:
+        def rate(size: int, product: Callable[..., Any]) -> float:
             matrices = torch.randn(self.cores, 3, size, size, device=self.device)
             repeats = max(2, 2**34 // size**3) if self.device == "cpu" else 2**44 // size**3
 
             def multiply(core: int) -> None:
                 left, right, out = matrices[core]
                 for _ in range(repeats):
-                    torch.mm(left, right, out=out)
+                    product(left, right, out=out)
                 out.sum().item()
 
             return self.cores * repeats * 2 * size**3 / timed(lambda: self._on_each_core(multiply))[1] / 1e9
 
-        return max(map(rate, (256, 512, 1024, 2048) if self.device == "cpu" else (2048, 4096, 8192)))
+        if self.device == "cuda":
+            return max(rate(size, torch.mm) for size in (2048, 4096, 8192))
+
+        def by_numpy(left: torch.Tensor, right: torch.Tensor, out: torch.Tensor) -> None:
+            np.matmul(left.numpy(), right.numpy(), out=out.numpy())
+
+        return max(rate(size, product) for size in (512, 1024, 2048) for product in (torch.mm, by_numpy))
 
     def _on_each_core(self, work: Callable[[int], object]) -> None:
         def task(core: int) -> None:
-            run_task(lambda progress: work(core), self.device, lambda done: None)
+            torch.set_num_threads(1)
+            torch.set_flush_denormal(True)
+            work(core)
 
         with ThreadPoolExecutor(self.cores) as executor:
             list(executor.map(task, range(self.cores)))
@@ -178,7 +184,8 @@ def measure(source: Path, language: str, wanted_device: str) -> dict[str, Any]:
     torch.set_num_threads(bench.cores)
     torch.set_flush_denormal(True)
     setting = {"device": device, "cores": bench.cores, "precision": vars(hardware.settled(TUNED, device))["precision"]}
-    return setting | bench.throughput() | bench.time_to_quality() | bench.ranking()
+    best = bench.peer(replace(DGLKE, epochs=10, dim=SAME_WORK["dim"]))
+    return setting | bench.throughput() | bench.time_to_quality(best) | bench.ranking(best.model)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ def test_the_peer_benchmark_has_the_pipelines_triples(built):
 
 def test_it_reads_dglkes_own_times(dglke):
     graph = read_wordnet(SAMPLE, "bengali")
-    run = peers.Bench(graph, "cpu", cores=2)._peer(peers.PLAIN, graph.test[:16], "--test")
+    run = peers.Bench(graph, "cpu", cores=2).peer(peers.PLAIN, graph.test[:16], "--test")
     assert run.examples == 2 * (
         len(graph.train) + sum(graph.train[:, 1] == graph.vocabulary.relations.index("synonymy"))
     )

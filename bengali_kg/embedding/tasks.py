@@ -18,9 +18,11 @@ Progress = Callable[[float], None]  # told how much is done, from 0 to 1; it rai
 def run_task(function: Callable[..., Result], device: str, progress: Progress) -> tuple[Result, float]:
     """What `function(progress=progress)` returns, and the seconds that it took once it had its device."""
     import torch
+    from threadpoolctl import threadpool_limits
 
     # One thread keeps the order of sums, and so the bytes, the same whatever the number of cores.
     torch.set_num_threads(1)
+    threadpool_limits(1, "blas")
     # A softmax leaves many denormal numbers, which some processors handle very slowly.
     torch.set_flush_denormal(True)
     progress(0)

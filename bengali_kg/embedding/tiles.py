@@ -11,18 +11,19 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.embedding.model import Model
 
 TILE = 24_000_000  # scores held at a time
-BLOCK = 2048  # words in one product on a CPU, which is up to twice as fast as one product with all of them
-RUN = 256  # a tile's rows are padded with -inf to a multiple of this
+# Rows are padded to a multiple of this. BLAS rounds a ragged end in another way, which would part words that tie.
+RUN = 256
+BLOCK = 2048  # words in one of torch's products on a CPU, which is up to twice as fast as one with all of them
 UNSEEN = torch.finfo(torch.float32).min  # the score of a word that training never met: last, but above -inf
 
 
 def score_tiles(model: Model, queries: Ids, device: str) -> Iterator[tuple[slice, Tensor]]:
     """Slices of `queries` with their (queries, padded words) scores. Each tile overwrites the one before."""
-    vectors = torch.as_tensor(model.word_vectors, device=device)
+    words, width = len(model.seen), RUN * math.ceil(len(model.seen) / RUN)
+    vectors = torch.as_tensor(np.pad(model.word_vectors, ((0, width - words), (0, 0))), device=device)
     unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
-    height, width = max(1, TILE // len(vectors)), BLOCK if vectors.is_cpu else len(vectors)
-    tile = vectors.new_full((min(height, len(queries)), RUN * math.ceil(len(vectors) / RUN)), -torch.inf)
-    longest = vectors.norm(dim=1).max()
+    height, longest = max(1, TILE // width), vectors.norm(dim=1).max()
+    columns, tile = vectors.T.contiguous(), vectors.new_empty(min(height, len(queries)), width)
     for start in range(0, len(queries), height):
         part = slice(start, start + height)
         asked = model.query_vectors(queries[part], device)
@@ -30,6 +31,16 @@ def score_tiles(model: Model, queries: Ids, device: str) -> Iterator[tuple[slice
         if not (asked.norm(dim=1).max() * longest).isfinite():
             raise FloatingPointError(f"The scores of {model.name} are not finite, so they can't be ranked.")
         scores = tile[: len(asked)]
-        for words, block in zip(vectors.split(width), scores[:, : len(vectors)].split(width, dim=1), strict=True):
-            torch.mm(asked, words.T, out=block)
+        _multiply(asked, columns, out=scores)
+        scores[:, words:] = -torch.inf
         yield part, scores.index_fill_(1, unseen, UNSEEN)
+
+
+def _multiply(left: Tensor, right: Tensor, out: Tensor) -> None:
+    # numpy's BLAS uses AVX-512 wherever there is any, and torch's only on Intel. But its AVX2 kernel parts ties.
+    if out.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512":
+        np.matmul(left.numpy(), right.numpy(), out=out.numpy())
+        return
+    width = BLOCK if out.is_cpu else out.shape[1]
+    for part, block in zip(right.split(width, dim=1), out.split(width, dim=1), strict=True):
+        torch.mm(left, part, out=block)

@@ -91,12 +91,14 @@ def test_a_step_on_a_card_does_not_wait_for_it(name, recipe):
     assert sum(losses).isfinite()
 
 
-def test_the_papers_trainer_gives_the_same_model_by_the_branches_for_a_card(monkeypatch):
+def test_the_branches_for_a_card_give_the_same_model_and_ranks(monkeypatch):
     here, _ = train("complex", SMALL_PAPER_RECIPE, VOCABULARY, TRIPLES)
+    ranks = filtered_ranks(here, SPLIT)
     monkeypatch.setattr(torch.Tensor, "is_cpu", False, raising=False)
     monkeypatch.delattr(torch.sparse, "sampled_addmm")
     there, _ = train("complex", SMALL_PAPER_RECIPE, VOCABULARY, TRIPLES)
     np.testing.assert_allclose(there.word_vectors, here.word_vectors, atol=1e-5)
+    assert filtered_ranks(here, SPLIT).tolist() == ranks.tolist()
 
 
 def test_the_probe_agrees_with_torch():

@@ -3,6 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,15 +13,15 @@ from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
 from tests.helpers import brute_force_ranks, random_split
 
+SMALL_SIZES = [(tiles, "TILE", 200), (tiles, "RUN", 4), (ranking, "RUN", 4), (ranking, "CACHED", 100)]
+REAL_SIZES = [(module, name, getattr(module, name)) for module, name, _ in SMALL_SIZES]
+
 
 @pytest.fixture(autouse=True, scope="module")
 def _many_small_tiles():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tiles, "TILE", 200)
-        patch.setattr(tiles, "BLOCK", 7)
-        patch.setattr(tiles, "RUN", 4)
-        patch.setattr(ranking, "RUN", 4)
-        patch.setattr(ranking, "CACHED", 100)
+        for size in SMALL_SIZES:
+            patch.setattr(*size)
         yield
 
 
@@ -49,11 +50,17 @@ def test_ranks_are_those_of_a_brute_force_sort(seed, directed):
     assert filtered_ranks(model, split).tolist() == brute_force_ranks(split, scorer(model))
 
 
-def test_a_constant_model_scores_at_chance():
-    split = random_split(words=1000)
-    model = whole_number_model(split)
-    model.word_vectors[:] = 0.1
-    assert filtered_ranks(model, split) == pytest.approx(500, abs=3)
+@pytest.mark.parametrize(("words", "dim"), [(1000, 4), (3001, 128), (1237, 202)])
+@pytest.mark.parametrize("capability", [torch.backends.cpu.get_cpu_capability(), "DEFAULT"])
+def test_a_constant_model_scores_at_chance(words, dim, capability, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
+    for module, name, value in REAL_SIZES:
+        monkeypatch.setattr(module, name, value)
+    split, vector = random_split(words=words), np.random.default_rng(0).normal(size=dim).astype(np.float32)
+    model = replace(
+        whole_number_model(split), word_vectors=np.tile(vector, (words, 1)), relation_vectors=np.tile(vector, (6, 1))
+    )
+    assert filtered_ranks(model, split) == pytest.approx(words / 2, abs=3)
 
 
 @pytest.mark.parametrize("poison", [np.nan, np.inf, 1e30])
