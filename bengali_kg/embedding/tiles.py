@@ -1,7 +1,7 @@
 """Scoring every word for many queries, in bounded memory."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -23,7 +23,7 @@ def score_tiles(model: Model, queries: Ids, device: str) -> Iterator[tuple[slice
     vectors = torch.as_tensor(np.pad(model.word_vectors, ((0, width - words), (0, 0))), device=device)
     unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
     height, longest = max(1, TILE // width), vectors.norm(dim=1).max()
-    columns, tile = vectors.T.contiguous(), vectors.new_empty(min(height, len(queries)), width)
+    multiply, tile = _multiplier(vectors), vectors.new_empty(min(height, len(queries)), width)
     for start in range(0, len(queries), height):
         part = slice(start, start + height)
         asked = model.query_vectors(queries[part], device)
@@ -31,16 +31,19 @@ def score_tiles(model: Model, queries: Ids, device: str) -> Iterator[tuple[slice
         if not (asked.norm(dim=1).max() * longest).isfinite():
             raise FloatingPointError(f"The scores of {model.name} are not finite, so they can't be ranked.")
         scores = tile[: len(asked)]
-        _multiply(asked, columns, out=scores)
+        multiply(asked, scores)
         scores[:, words:] = -torch.inf
         yield part, scores.index_fill_(1, unseen, UNSEEN)
 
 
-def _multiply(left: Tensor, right: Tensor, out: Tensor) -> None:
+def _multiplier(vectors: Tensor) -> Callable[[Tensor, Tensor], object]:
+    """A function that writes `asked @ vectors.T` to `out`."""
     # numpy's BLAS uses AVX-512 wherever there is any, and torch's only on Intel. But its AVX2 kernel parts ties.
-    if out.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512":
-        np.matmul(left.numpy(), right.numpy(), out=out.numpy())
-        return
-    width = BLOCK if out.is_cpu else out.shape[1]
-    for part, block in zip(right.split(width, dim=1), out.split(width, dim=1), strict=True):
-        torch.mm(left, part, out=block)
+    if vectors.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512":
+        columns = vectors.T.contiguous().numpy()
+        return lambda asked, out: np.matmul(asked.numpy(), columns, out=out.numpy())
+    width = BLOCK if vectors.is_cpu else len(vectors)
+    return lambda asked, out: [
+        torch.mm(asked, part.T, out=block)
+        for part, block in zip(vectors.split(width), out.split(width, 1), strict=True)
+    ]
