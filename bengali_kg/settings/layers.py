@@ -67,7 +67,9 @@ def parse_assignments(assignments: Iterable[str]) -> Layer:
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals:
-            raise UserError(f"--set takes KEY=VALUE, such as complex.epochs=5, and got {assignment!r}.")
+            raise UserError(
+                f"Expected KEY=VALUE, as in --set complex.epochs=5 or --grid dim=8,16, and got {assignment!r}."
+            )
         value: Any = text.strip()
         if key.strip().startswith("grid."):
             value = [item.strip() for item in text.split(",")]
