@@ -6,7 +6,7 @@ from itertools import product
 
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import PAPER_GRID
-from bengali_kg.settings.model import Choice, Settings
+from bengali_kg.settings.model import Choice, Grid, Settings
 
 MAX_POINTS = 2000
 
@@ -18,7 +18,7 @@ def searching(settings: Settings) -> Settings:
     if settings.engine != "torch":
         raise UserError("The paper's grid needs --engine torch. For DGL-KE give one, such as --grid dim=100,200.")
     recipe = settings.recipe if settings.base == "paper" else "paper"
-    return settings.model_copy(update={"recipe": recipe, "grid": type(settings.grid)(**PAPER_GRID)})
+    return settings.model_copy(update={"recipe": recipe, "grid": Grid(**PAPER_GRID)})
 
 
 def candidates(settings: Settings, model: str) -> list[Choice]:

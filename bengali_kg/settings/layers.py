@@ -92,7 +92,8 @@ def _require_effect(settings: Settings, for_this_run: ModelChanges) -> None:
     for changes in (for_this_run, settings.recipes.get(settings.recipe, for_this_run)):
         asked = [(key, model) for model in MODELS for key in changes.changes_for(model)]
         felt = {key for key, model in asked if key in known[model]}
-        for key, model in (change for change in asked if change[0] not in felt):
+        if unfelt := [(key, model) for key, model in asked if key not in felt]:
+            key, model = unfelt[0]
             raise UserError(
                 f"{key} is no setting of {model} in {settings.recipe} on {settings.recipe_for(model).engine}. "
                 f"It has: {', '.join(known[model])}."
