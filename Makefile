@@ -16,7 +16,7 @@ test: $(INSTALLED)
 lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	PYTHONHASHSEED=0 $(BIN)/mypy  # some of its inferences vary with the seed
 
 install: $(INSTALLED)
 

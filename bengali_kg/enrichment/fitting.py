@@ -87,15 +87,10 @@ def _cross_fitted(
         features = Features(lexicon, rest, relation)
         for heads, _ in queries.chunks():
             tails, described = features.shortlists(Heads.of(lexicon, heads).without_gloss(heads % NO_GLOSS == 0))
-            chunk = (
-                np.full(len(heads), relations.index(relation)),
-                described,
-                tails >= 0,
-                values_at(missing[heads], tails) > 0,
-            )
-            examples = examples or Examples(*(np.empty((total, *column.shape[1:]), column.dtype) for column in chunk))
-            for whole, column in zip(examples, chunk, strict=True):
-                whole[done : done + len(heads)] = column
+            examples = examples or Examples.empty(total, *described.shape[1:])
+            rows = slice(done, done + len(heads))
+            examples.relations[rows], examples.features[rows] = relations.index(relation), described
+            examples.listed[rows], examples.hidden[rows] = tails >= 0, values_at(missing[heads], tails) > 0
             progress((done := done + len(heads)) / (total + 1))
     assert examples, "every training set has a link"
     return examples

@@ -22,6 +22,11 @@ class Examples(NamedTuple):
     listed: NDArray[np.bool_]  # (queries, tails): false in the padding
     hidden: NDArray[np.bool_]  # (queries, tails): true for a link that was held out
 
+    @classmethod
+    def empty(cls, queries: int, tails: int, features: int) -> "Examples":
+        listed, hidden = np.empty((2, queries, tails), np.bool_)
+        return cls(np.empty(queries, np.int64), np.empty((queries, tails, features), np.float16), listed, hidden)
+
 
 def score(weights: Mapping[str, Any], relations: Any, features: Any, join: Callable[..., Any]) -> Any:
     """(queries, tails + 1) scores, the last for "no link is missing". It takes arrays and tensors alike."""
