@@ -1,14 +1,18 @@
 """A model's best triples among those that the graph lacks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
+from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.graph import Answers, Ids, Split
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.tiles import UNSEEN, score_tiles
+
+BF16_ERROR = 2**-6  # as a share of |query| |word|: three roundings of 2⁻⁸ each, with room to spare
 
 
 def best_new_triples(
@@ -46,12 +50,13 @@ def _best_pairs(
 ) -> tuple[Ids, NDArray[np.float32]]:
     """The best (head, tail) pairs, and their scores in descending order."""
     pairs, best = np.empty((0, 2), np.int64), np.empty(0, np.float32)
-    for part, scores in score_tiles(model, queries, device):
-        heads = queries[part] // model.vocabulary.slots
-        scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
+    if device == "cpu" and len(queries) > count and Hardware.here().native_bf16:
+        queries = _contenders(model, queries, linked, count)
+    for heads, scores in _unlinked_scores(model, queries, linked, device, torch.float32):
         # Once `count` pairs are in hand, few rows hold a better one.
         floor = float(best[-1]) if len(best) == count else UNSEEN
-        rows = (scores.amax(1) > floor).nonzero()[:, 0]
+        row_best, rows = scores.amax(1).topk(min(count, len(heads)))
+        rows = rows[row_best > floor].sort().values
         top, places = scores[rows].flatten().topk(min(count, len(rows) * scores.shape[1]))
         row, tail = np.divmod(places[top > floor].cpu().numpy(), scores.shape[1])
         pairs = np.concatenate([pairs, np.stack([heads[rows.cpu().numpy()[row]], tail], axis=1)])
@@ -59,3 +64,21 @@ def _best_pairs(
         keep = np.argsort(-best, kind="stable")[:count]
         pairs, best = pairs[keep], best[keep]
     return pairs, best
+
+
+def _contenders(model: Model, queries: Ids, linked: Answers, count: int) -> Ids:
+    """The few queries that can have one of the `count` best pairs, found in bf16, which is several times faster."""
+    best = torch.cat([scores.amax(1) for _, scores in _unlinked_scores(model, queries, linked, "cpu", torch.bfloat16)])
+    error = BF16_ERROR * model.query_vectors(queries).norm(dim=1) * np.linalg.norm(model.word_vectors, axis=1).max()
+    surely_reached = (best - error).topk(count).values[-1]
+    return queries[(best + error >= surely_reached).numpy()]
+
+
+def _unlinked_scores(
+    model: Model, queries: Ids, linked: Answers, device: str, dtype: torch.dtype
+) -> Iterator[tuple[Ids, Tensor]]:
+    """Tiles of heads and their scores, which are -inf for the words that they are linked to."""
+    for part, scores in score_tiles(model, queries, device, dtype):
+        heads = queries[part] // model.vocabulary.slots
+        scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
+        yield heads, scores

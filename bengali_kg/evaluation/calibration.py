@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 BINS = 10
 TOP = 200
-FIGURES = ("queries", "base_rate", "error", "brier", "base_brier", "precision_at_200")
+FIGURES = ("queries", "base_rate", "error", "brier", "base_brier", "precision_at_200", "bin_confidence", "bin_share")
 Reals = NDArray[np.float64]
 
 
@@ -17,6 +17,8 @@ def calibration_figures(confidence: Reals, recovered: Reals, weights: Reals) -> 
     bins = (before * BINS / total).astype(int)
     base_rate = weights @ recovered / total
     top = np.minimum(weights, TOP - before).clip(0)
+    filled = np.unique(bins)
+    in_bin = np.bincount(bins, weights)[filled]
     return {
         "queries": round(total),
         "base_rate": base_rate,
@@ -24,4 +26,6 @@ def calibration_figures(confidence: Reals, recovered: Reals, weights: Reals) -> 
         "brier": weights @ (confidence - recovered) ** 2 / total,
         "base_brier": base_rate * (1 - base_rate),
         "precision_at_200": top @ recovered / top.sum(),
+        "bin_confidence": np.bincount(bins, weights * confidence)[filled] / in_bin,
+        "bin_share": np.bincount(bins, weights * recovered)[filled] / in_bin,
     }

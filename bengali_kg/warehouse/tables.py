@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 TEXT, INTEGER, REAL, BOOLEAN = pa.string(), pa.int64(), pa.float64(), pa.bool_()
-TEXTS, INTEGERS, JSON = pa.list_(TEXT), pa.list_(INTEGER), pa.json_()
+TEXTS, INTEGERS, REALS, JSON = pa.list_(TEXT), pa.list_(INTEGER), pa.list_(REAL), pa.json_()
 
 
 @dataclass(frozen=True)
@@ -176,6 +176,8 @@ CALIBRATION = _table(
     _column("brier", REAL, "The mean squared error of the confidence."),
     _column("base_brier", REAL, "That of always answering with the base rate."),
     _column("precision_at_200", REAL, "The share that recover a hidden link, among the 200 most confident."),
+    _column("bin_confidence", REALS, "The mean confidence in each bin, from the most confident down."),
+    _column("bin_share", REALS, "The share of each bin that recovers a hidden link."),
 )
 SUGGESTIONS = _table(
     "suggestions",

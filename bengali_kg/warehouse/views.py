@@ -11,7 +11,19 @@ from bengali_kg.warehouse import decisions
 from bengali_kg.warehouse.artifacts import Current
 from bengali_kg.warehouse.history import Log, log_path
 from bengali_kg.warehouse.store import PARQUET, Store
-from bengali_kg.warehouse.tables import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, TABLES, TEXT, TEXTS, Table, describe
+from bengali_kg.warehouse.tables import (
+    BOOLEAN,
+    INTEGER,
+    INTEGERS,
+    JSON,
+    REAL,
+    REALS,
+    TABLES,
+    TEXT,
+    TEXTS,
+    Table,
+    describe,
+)
 from bengali_kg.wordnet.lookup import MACROS
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
@@ -22,6 +34,7 @@ _SQL_TYPES = {
     BOOLEAN: "BOOLEAN",
     TEXTS: "VARCHAR[]",
     INTEGERS: "BIGINT[]",
+    REALS: "DOUBLE[]",
     JSON: "JSON",
 }
 _LOG_COLUMNS: dict[Log, dict[str, str]] = {
