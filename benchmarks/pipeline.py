@@ -1,6 +1,7 @@
-"""Time `bengali-kg run` on a new warehouse, step by step, and then again with nothing to do."""
+"""Time `bengali-kg run` on a new warehouse, step by step, and then every other command on its results."""
 
 import argparse
+import csv
 import resource
 import subprocess
 import sys
@@ -8,26 +9,58 @@ import tempfile
 import time
 from pathlib import Path
 
+from bengali_kg import Warehouse
 from bengali_kg.pipeline.instance import open_instance
 
 
-def seconds(*arguments: str) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "bengali_kg", *arguments], check=True)
+def seconds(warehouse: Path, *arguments: str, quiet: bool = True) -> float:
+    start, command = (
+        time.perf_counter(),
+        [sys.executable, "-m", "bengali_kg", *arguments, "--warehouse", str(warehouse)],
+    )
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL if quiet else None)
     return time.perf_counter() - start
 
 
-def measure(warehouse: Path, options: list[str]) -> None:
-    run = ["run", "--warehouse", str(warehouse), *options]
-    times = {"whole run": seconds(*run)}
+def time_run(warehouse: Path, options: list[str]) -> None:
+    show("whole run", seconds(warehouse, "run", *options, quiet=False))
+    print(f"{'peak memory':32}{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6:8.1f} GB")
     with open_instance(warehouse) as instance:
         for step in instance.get_run_step_stats(instance.get_runs()[0].run_id):
-            times[f"  {step.step_key}"] = (step.end_time or 0) - (step.start_time or 0)
-    times["run with nothing to do"] = seconds(*run)
-    times["sql"] = seconds("sql", "--warehouse", str(warehouse), "SELECT count(*) FROM triples")
-    for name, taken in times.items():
-        print(f"{name:28}{taken:8.1f} s")
-    print(f"{'peak memory':28}{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6:8.1f} GB")
+            show(f"  {step.step_key}", (step.end_time or 0) - (step.start_time or 0))
+    show("run with nothing to do", seconds(warehouse, "run", *options))
+
+
+def time_commands(warehouse: Path, scratch: Path) -> None:
+    [word] = Warehouse(warehouse).sql("SELECT mode(head) AS word FROM triples").word
+    [recipe] = Warehouse(warehouse).sql("SELECT min(recipe) AS name FROM runs WHERE model = 'hole'").name
+    literal, sheet = "'" + word.replace("'", "''") + "'", scratch / "sheet.csv"
+    for name, arguments in {
+        "--help": ["run", "--help"],
+        "sql, the list of views": ["sql"],
+        "sql, links_of": ["sql", f"FROM links_of({literal})"],
+        "sql, ancestors_of": ["sql", f"FROM ancestors_of({literal})"],
+        "sql, all triples as csv": ["sql", "FROM triples", "--format=csv"],
+        "sql, all triples as json": ["sql", "FROM triples", "--format=json"],
+        "suggest": ["suggest", word],
+        "suggest, a new word": ["suggest", word * 2],
+        "export tsv": ["export", "tsv", f"{scratch}/tsv"],
+        "export word2vec": ["export", "word2vec", f"{scratch}/vectors.txt", "--recipe", recipe],
+        "export iwn": ["export", "iwn", f"{scratch}/iwn"],
+        "export lmf": ["export", "lmf", f"{scratch}/lmf"],
+        "review export": ["review", "export", str(sheet)],
+        "prune": ["prune"],
+    }.items():
+        show(name, seconds(warehouse, *arguments))
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        rows = [row | {"verdict": "unsure"} for row in csv.DictReader(file)]
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
+    show("review import", seconds(warehouse, "review", "import", str(sheet), "--reviewer=benchmark"))
+
+
+def show(name: str, taken: float) -> None:
+    print(f"{name:32}{taken:8.2f} s", flush=True)
 
 
 if __name__ == "__main__":
@@ -35,4 +68,8 @@ if __name__ == "__main__":
     parser.add_argument("--keep", type=Path, help="a new folder to build in and keep")
     own, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
-        measure((own.keep or Path(folder)).resolve(), options)
+        built = (own.keep or Path(folder, "warehouse")).resolve()
+        if (built / "manifest.json").exists():
+            parser.error("--keep needs a new folder: the benchmark records verdicts in it")
+        time_run(built, options)
+        time_commands(built, Path(folder))

@@ -1,6 +1,5 @@
-"""The results in words and cells, for the terminal and the UI alike."""
+"""The results in words and cells, for the terminal, the UI and the report alike."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import duckdb
@@ -22,6 +21,7 @@ BEST_TRIALS = 5
 ENOUGH = 50  # test edges in a fold, for a relation to get a row of its own
 
 Connection = duckdb.DuckDBPyConnection
+Row = dict[str, Any]
 
 
 class Section(NamedTuple):
@@ -40,10 +40,14 @@ def describe_data(current: Current) -> str:
 
 
 def summarise_results(store: Store) -> list[Section]:
-    current = store.current()
-    data = current.one("source").facts["data"]
+    current, sections = store.current(), []
     with connect(store) as connection:
-        sections = [*_paper(connection, current, data), *_leak_free(connection)]
+        if results := results_of(connection, PROTOCOL):
+            sections.append(overall(connection, current, PROTOCOL, results))
+        if results := results_of(connection, LEAK_FREE):
+            notes = ["The view metrics has every relation.", *_confidence(connection)]
+            sections.append(overall(connection, current, LEAK_FREE, results))
+            sections.append(by_relation(connection, LEAK_FREE, results, ENOUGH)._replace(notes=notes))
     return sections + _sample_notice(current)
 
 
@@ -66,17 +70,24 @@ def summarise_trials(by_model: dict[str, list[Artifact]], current: Current) -> l
     return [Section("The best trials", [*HEADER, "training"], rows, [note]), *_sample_notice(current)]
 
 
-def _sample_notice(current: Current) -> list[Section]:
-    return [Section("", [], [], [SAMPLE_NOTICE])] if holds_sample(current) else []
+def dicts(connection: Connection, sql: str, *parameters: object) -> list[Row]:
+    rows = connection.execute(sql, parameters).fetchall()
+    return [dict(zip((column[0] for column in connection.description or []), row, strict=True)) for row in rows]
 
 
-def _recipe(labels: dict[str, Any]) -> str:
-    return labels["recipe"] + (" on dglke" if labels["engine"] == "dglke" else "")
+def results_of(connection: Connection, protocol: str) -> list[Row]:
+    results = dicts(connection, "FROM evaluation_summary WHERE protocol = ?", protocol)
+    return sorted(results, key=lambda row: (ORDER.index(row["model"]), row["recipe"], row["engine"] != "torch"))
 
 
-def _paper(connection: Connection, current: Current, data: str) -> Iterator[Section]:
-    if not (results := _results(connection, PROTOCOL)):
-        return
+def method_name(labels: Row) -> str:
+    return labels["model"] + ("" if _recipe(labels) in ("none", "tuned") else f" {_recipe(labels)}")
+
+
+def overall(connection: Connection, current: Current, protocol: str, results: list[Row]) -> Section:
+    if protocol == LEAK_FREE:
+        notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE, "")]
+        return Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
     rows, folds = _rows(results), current.one("folds").facts
     engines = sorted({f"{row['engine']} on {row['device']}" for row in results if row["model"] in MODELS})
     notes = [
@@ -85,7 +96,7 @@ def _paper(connection: Connection, current: Current, data: str) -> Iterator[Sect
         f"Trained with {', '.join(engines)}.",
         *_leakage(connection, PROTOCOL, " So this measures recall of what the wordnet already says."),
     ]
-    if data == "bengali":
+    if current.one("source").facts["data"] == "bengali":
         rows += [
             [model, "published", *(f"{given[name]:.3f}" for name in METRICS)]
             for model, given in paper.PUBLISHED.items()
@@ -93,53 +104,53 @@ def _paper(connection: Connection, current: Current, data: str) -> Iterator[Sect
         [counts] = connection.execute(
             "SELECT (SELECT count(*) FROM synsets), count(*), count(DISTINCT relation) FROM edges"
         ).fetchall()
+        theirs = "{synsets:,} synsets, {edges:,} edges and {relations} relations".format_map(paper.SIZES)
         notes.append(
-            f"Published: Bhattacharyya and Jana (2022), with other folds, on {paper.SYNSETS:,} synsets, "
-            f"{paper.EDGES:,} edges and {paper.RELATIONS} relations. "
+            f"Published: Bhattacharyya and Jana (2022), with other folds, on {theirs}. "
             f"This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}."
         )
-    yield Section("paper: word triples held out", HEADER, rows, notes)
+    return Section("paper: word triples held out", HEADER, rows, notes)
 
 
-def _leak_free(connection: Connection) -> Iterator[Section]:
-    if not (results := _results(connection, LEAK_FREE)):
-        return
-    notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE, "")]
-    yield Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
-
+def by_relation(connection: Connection, protocol: str, results: list[Row], enough: int) -> Section:
+    """Hypernymy, the relations with `enough` queries in a fold, and the queries whose words are and are not linked."""
     groups: dict[tuple[str, int], dict[tuple[str, ...], float]] = {}
-    for name, edges, *method, mrr in connection.execute(
+    for name, queries, *method, mrr in connection.execute(
         """
-        SELECT name, round(avg(queries))::INT AS edges, model, recipe, engine, avg(mrr) FROM (
-            SELECT relation AS name, 0 AS place, fold, model, recipe, engine, queries, mrr
-            FROM metrics WHERE protocol = $protocol
+        WITH chosen AS (FROM metrics WHERE protocol = $protocol), parts AS (
+            SELECT relation AS name, 0 AS place, fold, model, recipe, engine, queries AS n, mrr FROM chosen
+            UNION ALL SELECT 'words linked', 1, fold, model, recipe, engine, linked_queries, linked_mrr FROM chosen
             UNION ALL
-            SELECT if(words_linked, 'words linked', 'not linked'), 1, fold, model, recipe, engine,
-                count(*), avg(1 / rank)
-            FROM ranks WHERE protocol = $protocol GROUP BY ALL
-        ) GROUP BY name, place, model, recipe, engine HAVING edges >= $enough OR place = 1 OR name = 'hypernymy'
-        ORDER BY place, edges DESC, name
+            SELECT 'not linked', 1, fold, model, recipe, engine, queries - linked_queries, unlinked_mrr FROM chosen
+        )
+        SELECT name, round(avg(n))::INT AS queries, model, recipe, engine, avg(mrr) FROM (
+            SELECT name, place, fold, model, recipe, engine, sum(n) AS n, weighted_avg(mrr, n) AS mrr
+            FROM parts WHERE parts.n > 0 GROUP BY ALL
+        ) GROUP BY name, place, model, recipe, engine HAVING queries >= $enough OR place = 1 OR name = 'hypernymy'
+        ORDER BY place, queries DESC, name
         """,
-        {"protocol": LEAK_FREE, "enough": ENOUGH},
+        {"protocol": protocol, "enough": enough},
     ).fetchall():
-        groups.setdefault((name, edges), {})[tuple(method)] = mrr
-    shown = [row for row in results if row["model"] != "inverse_lookup"]
+        groups.setdefault((name, queries), {})[tuple(method)] = mrr
+    # With whole pairs held out, there is no inverse to look up.
+    shown = [row for row in results if (protocol, row["model"]) != (LEAK_FREE, "inverse_lookup")]
     methods = [(row["model"], row["recipe"], row["engine"]) for row in shown]
-    header = [row["model"] + ("" if _recipe(row) in ("none", "tuned") else f" {_recipe(row)}") for row in shown]
     rows = [
-        [name, f"{edges:,}", *(f"{mrr[method]:.3f}" for method in methods)] for (name, edges), mrr in groups.items()
+        [name, f"{queries:,}", *(f"{mrr[method]:.3f}" if method in mrr else "" for method in methods)]
+        for (name, queries), mrr in groups.items()
     ]
-    notes = ["The view metrics has every relation.", *_confidence(connection)]
-    yield Section("leak_free: MRR by relation", ["", "edges", *header], rows, notes)
+    return Section(f"{protocol}: MRR by relation", ["", "queries", *map(method_name, shown)], rows, [])
 
 
-def _results(connection: Connection, protocol: str) -> list[dict[str, Any]]:
-    rows = connection.execute("FROM evaluation_summary WHERE protocol = ?", [protocol]).fetchall()
-    results = [dict(zip((column[0] for column in connection.description or []), row, strict=True)) for row in rows]
-    return sorted(results, key=lambda row: (ORDER.index(row["model"]), row["recipe"], row["engine"] != "torch"))
+def _sample_notice(current: Current) -> list[Section]:
+    return [Section("", [], [], [SAMPLE_NOTICE])] if holds_sample(current) else []
 
 
-def _rows(results: list[dict[str, Any]]) -> list[list[str]]:
+def _recipe(labels: Row) -> str:
+    return labels["recipe"] + (" on dglke" if labels["engine"] == "dglke" else "")
+
+
+def _rows(results: list[Row]) -> list[list[str]]:
     return [
         [
             row["model"],

@@ -1,6 +1,8 @@
 import os
 import shutil
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -9,7 +11,8 @@ from bengali_kg.cli import app
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.errors import UserError
 from bengali_kg.wordnet.sample import SAMPLE
-from tests.helpers import QUICK, bengali_kg, build_all
+from tests.helpers import QUICK, bengali_kg, build_all, pack
+from tests.host import Host
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")
@@ -34,6 +37,20 @@ def dglke():
 @pytest.fixture
 def sample_copy(tmp_path):
     return shutil.copytree(SAMPLE, tmp_path / "iwn_data")
+
+
+@pytest.fixture
+def host(sample_copy):
+    yield (server := Host(pack(sample_copy).read_bytes()))
+    server.stop()
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The seconds that downloads would have waited."""
+    clock = SimpleNamespace(sleep=(waited := []).append, monotonic=time.monotonic)
+    monkeypatch.setattr("bengali_kg.wordnet.download.time", clock)
+    return waited
 
 
 @pytest.fixture(scope="session")

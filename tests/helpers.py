@@ -1,15 +1,18 @@
 import os
+import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 from bengali_kg import Warehouse
-from bengali_kg.build import graph, models, ranks, results
+from bengali_kg.build import graph, models, ranks, releases, results
 from bengali_kg.build.context import Build
 from bengali_kg.embedding.graph import Split, Vocabulary
 from bengali_kg.recipes import MODELS, RECIPES
@@ -59,7 +62,7 @@ def build_all(root, reporter=None, **settings):
     """The steps of the embedding models, in order, without Dagster."""
     build = new_build(root, reporter, **settings)
     for step in (
-        graph.wordnet,
+        releases.wordnet,
         graph.triples,
         graph.folds,
         graph.edge_folds,
@@ -84,6 +87,20 @@ def write_release(folder, synsets, language="bengali", **relations):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
     return folder
+
+
+def pack(folder, kind="gztar"):
+    return Path(shutil.make_archive(str(folder), kind, folder.parent, folder.name))
+
+
+def wait_for(condition, process):
+    """Until `process` brings `condition` about. The bound only keeps a broken one from hanging the tests."""
+    for _ in range(1500):
+        if condition():
+            return
+        assert process.poll() is None
+        time.sleep(0.2)
+    pytest.fail("It never happened.")
 
 
 def query(root, sql, *parameters):

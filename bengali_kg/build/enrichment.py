@@ -16,6 +16,8 @@ from bengali_kg.review.state import ReviewState
 from bengali_kg.settings.model import Choice
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
+from bengali_kg.warehouse.records import SUGGESTION_HISTORY
+from bengali_kg.warehouse.snapshots import add_to_snapshot
 from bengali_kg.wordnet.relations import edge_table
 
 RANKERS_AT_A_TIME = 2  # each holds a gigabyte or so of features
@@ -88,7 +90,9 @@ def suggestions(build: Build) -> list[Artifact]:
         )
 
     plan = Plan("suggestions", code, inputs, review._asdict())
-    return build.in_parallel([plan], task, lambda plan, rows, seconds: build.add(plan, rows))
+    [made] = build.in_parallel([plan], task, lambda plan, rows, seconds: build.add(plan, rows))
+    add_to_snapshot(build.store, SUGGESTION_HISTORY, data.current.release, build.read(made))
+    return [made]
 
 
 def _lexicon(build: Build) -> Artifact:

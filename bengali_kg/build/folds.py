@@ -8,9 +8,9 @@ import pyarrow as pa
 from bengali_kg.build.context import Build
 from bengali_kg.embedding.graph import Split
 from bengali_kg.evaluation.encoding import fold_splits
-from bengali_kg.evaluation.folds import PROTOCOL
-from bengali_kg.evaluation.leak_free import edges_of, word_graph
-from bengali_kg.warehouse.artifacts import Artifact, Plan
+from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.leak_free import LEAK_FREE, edges_of, word_graph
+from bengali_kg.warehouse.artifacts import Artifact, Current, Plan
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
@@ -63,6 +63,11 @@ class FoldData:
     @cached_property
     def _splits(self) -> dict[int, Split]:
         return fold_splits(*map(self.table, ("senses", "triples", "folds")))
+
+
+def split_facts(current: Current, protocol: str | None) -> dict[str, int]:
+    folds = current.one("edge_folds" if protocol == LEAK_FREE else "folds").facts
+    return {"split_seed": folds["seed"], "held_out": folds["rows"] // len(FOLDS)}
 
 
 def _input(plan: Plan, name: str) -> Artifact:

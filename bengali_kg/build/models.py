@@ -8,7 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from bengali_kg.build.context import Build
-from bengali_kg.build.folds import SPLITTING, FoldData
+from bengali_kg.build.folds import SPLITTING, FoldData, split_facts
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.recipe import Recipe
 from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
@@ -82,9 +82,9 @@ def train_all(build: Build, plans: Sequence[Plan], split: Callable[[Plan], Split
 
 def log_training(build: Build, plan: Plan, seconds: float, **facts: Any) -> dict[str, Any]:
     """Add a training to the history, and return what was said of it."""
-    source, folds = build.inputs("source", "edge_folds" if plan.labels.get("protocol") == LEAK_FREE else "folds")
-    facts |= {"id": uuid.uuid4().hex, "time": history.now(), "release": source.digest, "data": source.facts["data"]}
-    facts |= {"split_seed": folds.facts["seed"], "held_out": folds.facts["rows"] // len(FOLDS)}
+    current = build.store.current()
+    facts |= {"id": uuid.uuid4().hex, "time": history.now(), "release": current.release}
+    facts |= {"data": current.one("source").facts["data"], **split_facts(current, plan.labels.get("protocol"))}
     facts |= {"train_seconds": seconds, "seed": plan.settings.get("settings", {}).get("seed"), **plan.settings}
     history.append(build.store, "trainings", [facts | plan.labels])
     return facts

@@ -5,11 +5,14 @@ from statistics import mean
 import pyarrow as pa
 
 from bengali_kg.build.context import Build, table_code
+from bengali_kg.build.folds import split_facts
 from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
 from bengali_kg.evaluation.metrics import fold_metrics, relation_metrics, summarise
 from bengali_kg.evaluation.paper import PUBLISHED
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.artifacts import Artifact, Current, Labels, Plan
+from bengali_kg.warehouse.records import METRIC_HISTORY
+from bengali_kg.warehouse.snapshots import add_to_snapshot
 
 
 def metrics(build: Build) -> list[Artifact]:
@@ -35,6 +38,8 @@ def evaluation_summary(build: Build) -> list[Artifact]:
             plan = Plan("evaluation_summary", code, folds, circumstances, labels)
             row = summarise([build.read(fold) for fold in folds]) | circumstances
             artifacts.append(build.store.find(plan) or build.add(plan, pa.Table.from_pylist([row])))
+    if artifacts:
+        add_to_snapshot(build.store, METRIC_HISTORY, current.release, pa.concat_tables(map(build.read, artifacts)))
     return build.publish(artifacts)
 
 
@@ -53,4 +58,5 @@ def _circumstances(current: Current, labels: Labels) -> dict[str, object]:
         "published_mrr": PUBLISHED.get(labels["model"], {}).get("mrr")
         if (data, labels["protocol"]) == ("bengali", PROTOCOL)
         else None,
+        **split_facts(current, labels["protocol"]),
     }

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from typing import Annotated, Literal
 
@@ -10,7 +11,7 @@ import typer
 
 from bengali_kg.cli import export, options, review
 from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
-from bengali_kg.errors import UserError
+from bengali_kg.errors import UserError, explain
 from bengali_kg.warehouse.api import Warehouse
 
 app = typer.Typer(
@@ -32,6 +33,9 @@ def run(
     select: Annotated[
         list[str] | None, typer.Option(metavar="ASSET", help="Build only this and what it needs. Repeatable.")
     ] = None,
+    accept_release: Annotated[
+        bool, typer.Option("--accept-release", help="Take a release that is mostly unreadable or has lost much.")
+    ] = False,
     engine: options.Engine = None,
     recipe: options.Recipe = None,
     assignments: options.Assignments = None,
@@ -45,6 +49,7 @@ def run(
     flags = options.assigned(
         source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
     )
+    flags += ["accept_release=true"] * accept_release
     run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *flags])
 
 
@@ -94,7 +99,7 @@ def ui(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port, on this machine only.")] = 3000,
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
-    """Serve the Dagster UI for the warehouse."""
+    """Serve the Dagster UI, and rebuild on a schedule when the source changes."""
     from bengali_kg.pipeline.launch import serve
 
     serve(Warehouse(warehouse), port)
@@ -125,7 +130,17 @@ def suggest(
     print_suggestions(Warehouse(warehouse), word, pos, gloss)
 
 
+@app.command()
+def prune(warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
+    """Delete old artifacts and downloads. Current results, decisions and history stay."""
+    from bengali_kg.cli.pruning import prune_warehouse
+
+    prune_warehouse(Warehouse(warehouse))
+
+
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # no Bengali word or path would get through
+        os.execve(sys.executable, [sys.executable, "-Xutf8", *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
     # Imports make a million objects that all stay. Searching them for garbage would take a fifth of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
@@ -135,4 +150,4 @@ def main() -> None:
     try:
         app(prog_name="bengali-kg")
     except (UserError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {explain(error)}")

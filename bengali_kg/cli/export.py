@@ -1,21 +1,21 @@
-"""`bengali-kg export`: the wordnet with its accepted links."""
+"""`bengali-kg export`: the wordnet, the triples and the embeddings, for other programs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from bengali_kg.cli.options import DEFAULT_WAREHOUSE, WarehouseOption
+from bengali_kg.cli.options import DEFAULT_WAREHOUSE, ModelName, WarehouseOption
 from bengali_kg.warehouse.api import Warehouse
 
-app = typer.Typer(help="Write the wordnet with its accepted links.", no_args_is_help=True)
+app = typer.Typer(help="Write the wordnet, the triples or the embeddings for other programs.", no_args_is_help=True)
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")]
 
 
 @app.command()
 def iwn(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """In pyiwn's layout, which pyiwn and --source load."""
+    """The wordnet with its accepted links, in pyiwn's layout."""
     from bengali_kg.review.exports import export_iwn
 
     print(export_iwn(Warehouse(warehouse).store(), folder))
@@ -23,7 +23,41 @@ def iwn(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
 
 @app.command()
 def lmf(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """As WN-LMF 1.4: a base lexicon, and an extension with the accepted links."""
+    """The wordnet as WN-LMF 1.4, and an extension with the accepted links."""
     from bengali_kg.review.exports import export_lmf
 
     print(export_lmf(Warehouse(warehouse).store(), folder))
+
+
+@app.command()
+def tsv(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
+    """The triples, and each fold's train, valid and test files, for PyKEEN and DGL-KE."""
+    from bengali_kg.warehouse.tsv import write_tsv
+
+    protocols = write_tsv(Warehouse(warehouse).store(), folder)
+    _say(warehouse, f"Wrote {folder / 'triples.tsv'}, and the folds of {' and '.join(protocols) or 'no protocol'}.")
+
+
+@app.command()
+def word2vec(
+    file: Annotated[Path, typer.Argument(help="Binary if it ends in .bin, and otherwise text.")],
+    model: Annotated[ModelName, typer.Option(help="Whose vectors.")] = ModelName["complex"],
+    fold: Annotated[int, typer.Option(help="The fold that it was trained for.")] = 1,
+    recipe: Annotated[str, typer.Option(help="As evaluation_summary names it.")] = "tuned",
+    engine: Annotated[Literal["torch", "dglke"], typer.Option(help="What trained it.")] = "torch",
+    protocol: Annotated[Literal["paper", "leak_free"], typer.Option(help="What was held out of it.")] = "paper",
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """A model's word vectors, for gensim and the like."""
+    from bengali_kg.embedding.word2vec import write_word2vec
+
+    trained = Warehouse(warehouse).model(model.value, fold=fold, recipe=recipe, engine=engine, protocol=protocol)
+    write_word2vec(trained, file)
+    _say(warehouse, f"Wrote the vectors of {trained.seen.sum():,} words to {file}.")
+
+
+def _say(warehouse: Path, message: str) -> None:
+    from bengali_kg.warehouse.views import holds_sample
+    from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+
+    print(message, *[SAMPLE_NOTICE] * holds_sample(Warehouse(warehouse).store().current()))

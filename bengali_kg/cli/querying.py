@@ -14,7 +14,13 @@ from bengali_kg.warehouse.views import holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 TABLE_ROWS = 1000
-LIST_VIEWS = "SELECT view_name AS view, comment AS description FROM duckdb_views() WHERE NOT internal ORDER BY view_oid"
+LIST_VIEWS = """
+    SELECT name, description FROM (
+        SELECT view_oid AS place, view_name AS name, comment AS description FROM duckdb_views() WHERE NOT internal
+        UNION ALL SELECT function_oid, function_name || '(' || parameters[1] || ')', comment FROM duckdb_functions()
+        WHERE function_type = 'table_macro' AND NOT internal
+    ) ORDER BY place
+"""
 
 
 def print_query(warehouse: Warehouse, query: str | None, output: str) -> None:

@@ -11,6 +11,7 @@ from bengali_kg.cli.output import plain_console, plain_table
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.errors import UserError
+from bengali_kg.report import REPORT
 from bengali_kg.settings.grid import candidates, searching
 from bengali_kg.settings.layers import load_settings, parse_assignments
 from bengali_kg.settings.model import Layer, require_free_name
@@ -56,6 +57,8 @@ def run_pipeline(warehouse: Warehouse, select: Sequence[str], assignments: Seque
     with reporter.bars:
         materialise(warehouse, select, changes, reporter)
     _print(warehouse, summarise_results(warehouse.store()))
+    if warehouse.store().current().all("report"):
+        plain_console().print(f"\nReport: {(warehouse.path / REPORT).as_uri()}", soft_wrap=True)
 
 
 def search_recipes(warehouse: Warehouse, models: Sequence[str], assignments: Sequence[str], adopt: str | None) -> None:

@@ -1,6 +1,6 @@
 """What Bhattacharyya and Jana (2022) report."""
 
-SYNSETS, EDGES, RELATIONS = 36_346, 72_703, 30
+SIZES = {"synsets": 36_346, "connected": 36_039, "words": 45_497, "edges": 72_703, "relations": 30}
 
 PUBLISHED = {
     "distmult": {"mrr": 0.438, "hits_at_1": 0.342, "hits_at_3": 0.472, "hits_at_10": 0.643},

@@ -1,18 +1,19 @@
 """The asset graph. An asset names its inputs and hands the work to a step that knows nothing of Dagster."""
 
-from bengali_kg.build import enrichment, graph, models, ranks, results
-from bengali_kg.pipeline.steps import model_spec, step, table_spec
+from bengali_kg.build import enrichment, graph, models, ranks, releases, report, results
+from bengali_kg.pipeline.steps import model_spec, report_spec, step, table_spec
 from bengali_kg.recipes import MODELS
 
 ASSETS = [
     step(
-        graph.wordnet,
+        releases.wordnet,
         table_spec("source", "wordnet"),
         table_spec("synsets", "wordnet", deps=["source"]),
         table_spec("senses", "wordnet", deps=["synsets"]),
         table_spec("edges", "wordnet", deps=["source", "synsets"]),
         table_spec("foreign_edges", "wordnet", deps=["source", "synsets"]),
         table_spec("rejected_rows", "wordnet", deps=["source"]),
+        table_spec("changes", "wordnet", deps=["senses", "edges"]),
     ),
     step(graph.triples, table_spec("triples", "graph", deps=["senses", "edges"])),
     step(
@@ -54,4 +55,11 @@ ASSETS = [
     step(graph.findings, table_spec("findings", "enrichment", deps=["synsets", "edges", "foreign_edges"])),
     step(enrichment.suggestions, table_spec("suggestions", "enrichment", deps=["ranker"])),
     step(ranks.predicted_triples, table_spec("predicted_triples", "enrichment", deps=MODELS)),
+    step(
+        report.report,
+        report_spec(
+            "The results as one HTML file that needs nothing else, to send to a colleague.",
+            deps=["evaluation_summary", "suggestions", "findings", "changes"],
+        ),
+    ),
 ]

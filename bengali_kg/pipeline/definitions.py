@@ -5,6 +5,7 @@ import dagster as dg
 from bengali_kg.build.context import Reporter
 from bengali_kg.pipeline.assets import ASSETS
 from bengali_kg.pipeline.resources import build_resource
+from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.pipeline.search import search
 from bengali_kg.warehouse.api import Warehouse
 
@@ -23,4 +24,5 @@ def definitions(warehouse: Warehouse, reporter: Reporter | None = None) -> dg.De
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    return definitions(Warehouse())
+    warehouse = Warehouse()
+    return dg.Definitions.merge(definitions(warehouse), dg.Definitions(schedules=schedules(warehouse, JOB.name)))

@@ -32,7 +32,7 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
     home = dagster_home(warehouse)
     with FileLock(home / ".lock"):  # two first runs would both create its databases
         instance = dg.DagsterInstance.from_config(str(home))
-        _fail_dead_runs(instance)
+        fail_dead_runs(instance)
     with instance:
         yield instance
 
@@ -45,7 +45,7 @@ def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     pulse.unlink(missing_ok=True)
 
 
-def _fail_dead_runs(instance: dg.DagsterInstance) -> None:
+def fail_dead_runs(instance: dg.DagsterInstance) -> None:
     """A killed run stays STARTED, and would keep its place in Dagster's queue for good."""
     for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])):
         if (pulse := _pulse(instance, run.run_id)).exists():

@@ -1,11 +1,10 @@
-"""Starting Dagster from the command line: a run in this process, or the UI in the place of this process."""
+"""Starting Dagster from the command line: a run in this process, or the UI."""
 
 import os
 import signal
 import socket
-import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import dagster as dg
 
@@ -14,9 +13,14 @@ from bengali_kg.errors import UserError
 from bengali_kg.pipeline.assets import ASSETS
 from bengali_kg.pipeline.definitions import JOB, definitions
 from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.pipeline.search import search, trials
+from bengali_kg.report import REPORT
+from bengali_kg.report.server import REPORT_URL, serve_report
 from bengali_kg.summary import Section
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
+from bengali_kg.warehouse.catalogue import follow_move
+from bengali_kg.warehouse.store import Store
 
 LOOPBACK = "127.0.0.1"
 
@@ -35,30 +39,32 @@ def run_search(
     return result.output_for_node(trials.name)
 
 
-def serve(warehouse: Warehouse, port: int) -> NoReturn:
-    """Become Dagster's web server and daemon."""
+def serve(warehouse: Warehouse, port: int) -> None:
+    """Run Dagster's web server and daemon until they are stopped."""
+    from dagster_dg_cli.cli import cli as dagster_command
+
     try:
         socket.create_server((LOOPBACK, port)).close()
     except OSError as error:
         raise UserError(
             f"Can't serve on port {port}: {os.strerror(error.errno or 0)}. Choose another --port."
         ) from error
+    planned = schedules(warehouse, JOB.name)
     with open_instance(warehouse.path) as instance:
         home = instance.root_directory
-    print(
-        f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}/asset-groups. Stop it with Ctrl-C.",
-        flush=True,
-    )
+    follow_move(Store(warehouse.path), print)
+    report = serve_report(warehouse.path / REPORT, LOOPBACK)
+    os.environ.update({"DAGSTER_HOME": home, ENVIRONMENT_VARIABLE: str(warehouse.path), REPORT_URL: report})
+    print(f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}/asset-groups. Stop it with Ctrl-C.")
+    for schedule in planned:
+        print(f"While it runs, it looks for an update on the schedule {schedule.cron_schedule} (UTC).")
+    print(f"The report is at {report}", flush=True)
     # Dagster would let a .env file in the working folder redirect DAGSTER_HOME.
     os.chdir(home)
     options = ["-m", "bengali_kg.pipeline.definitions", "-h", LOOPBACK, "-p", str(port), "--log-level", "warning"]
     # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.execve(
-        sys.executable,
-        [sys.executable, "-c", "from dagster_dg_cli.cli import main; main()", "dev", *options],
-        {**os.environ, "DAGSTER_HOME": home, ENVIRONMENT_VARIABLE: str(warehouse.path)},
-    )
+    dagster_command(["dev", *options], prog_name="dg")
 
 
 def _execute(

@@ -8,13 +8,15 @@ from typing import Any
 import dagster as dg
 
 from bengali_kg.build.context import Build
-from bengali_kg.charts import draw_losses
+from bengali_kg.charts import fold_losses, loss_chart
+from bengali_kg.report import REPORT
 from bengali_kg.summary import Section, summarise_results
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.warehouse.parquet import first_rows
+from bengali_kg.warehouse.schema import Table, describe
 from bengali_kg.warehouse.store import Store
-from bengali_kg.warehouse.tables import TABLES, Table, describe
+from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 PREVIEW_ROWS = 10
@@ -37,6 +39,8 @@ def asset_metadata(build: Build, artifacts: list[Artifact]) -> dict[str, Any]:
     }
     if artifacts[0].name == "model":
         return metadata | _training(build.store, artifacts)
+    if artifacts[0].name == "report":
+        return metadata | {"path": dg.MetadataValue.path(build.store.root / REPORT)}
     if artifacts[0].name == "ranker":
         return metadata | {"train seconds": round(sum(fold.facts["train_seconds"] for fold in artifacts), 1)}
     metadata["dagster/row_count"] = sum(artifact.facts["rows"] for artifact in artifacts)
@@ -76,9 +80,11 @@ def _training(store: Store, folds: list[Artifact]) -> dict[str, Any]:
 
 def _loss_curves(store: Store, folds: list[Artifact]) -> str:
     """The chart in base64. It is cached, since drawing it would be most of a run that has nothing else to do."""
-    losses = {"{protocol}, fold {fold}".format_map(fold.labels): fold.facts["losses"] for fold in folds}
-    plan = Plan("loss_curves", code_version(draw_losses.__module__), settings=losses)
-    chart = store.find(plan) or store.add(plan, lambda folder: draw_losses(losses, folder / "chart.png"))
+    labels = {label: folds[0].labels[label] for label in ("model", "recipe", "engine")}
+    losses = fold_losses(folds)
+    plan = Plan("loss_curves", code_version(loss_chart.__module__), folds, losses, labels)
+    chart = store.find(plan) or store.add(plan, lambda folder: loss_chart(losses).savefig(folder / "chart.png"))
+    store.publish([chart])
     return base64.b64encode((store.folder(chart) / "chart.png").read_bytes()).decode()
 
 

@@ -1,18 +1,17 @@
 """The one resource that assets use, with the settings as its Launchpad config."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import dagster as dg
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from bengali_kg.build.context import Build, Reporter
 from bengali_kg.pipeline.instance import alive
 from bengali_kg.settings.model import FILE_ONLY, Settings
 from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.upkeep import discard_damaged, sweep, turn
 
 
 class LogReporter:
@@ -37,23 +36,15 @@ def build_resource(warehouse: Warehouse, reporter: Reporter | None = None) -> dg
         assert context.instance
         assert context.run
         told = reporter or LogReporter(context.log)
-        with alive(context.instance, context.run.run_id), _turn(warehouse, told):
-            yield Build(warehouse.path, context.resource_config, told)
+        with alive(context.instance, context.run.run_id), turn(warehouse.path, told.warn):
+            build = Build(warehouse.path, context.resource_config, told)
+            discard_damaged(build.store, told.warn)
+            try:
+                yield build
+            finally:
+                sweep(build.store)
 
     return settings
-
-
-@contextmanager
-def _turn(warehouse: Warehouse, reporter: Reporter) -> Iterator[None]:
-    """One run at a time: each takes every core, and one could replace the inputs that another is building on."""
-    lock = FileLock(warehouse.path / ".run.lock")
-    try:
-        turn = lock.acquire(blocking=False)
-    except Timeout:
-        reporter.warn("Waiting for another run on this warehouse to end.")
-        turn = lock.acquire(poll_interval=0.5)
-    with turn:
-        yield
 
 
 def _config_fields(model: type[BaseModel]) -> dict[str, dg.Field]:

@@ -1,5 +1,6 @@
 """Making a build step into Dagster assets."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import dagster as dg
 
 from bengali_kg.build.context import Build
-from bengali_kg.errors import UserError
+from bengali_kg.errors import UserError, explain
 from bengali_kg.pipeline.metadata import asset_metadata, column_schema
+from bengali_kg.report.server import REPORT_URL
 from bengali_kg.warehouse.artifacts import Artifact, digest_of
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.checks import Check, CheckFailed, checks_of
@@ -28,6 +30,12 @@ def model_spec(name: str, description: str, deps: Sequence[str] = ("folds", "tra
     return dg.AssetSpec(
         name, deps=deps, description=description, group_name="models", kinds={"pytorch"}, skippable=True
     )
+
+
+def report_spec(description: str, deps: Sequence[str]) -> dg.AssetSpec:
+    # A browser won't follow a link from a page to a file, so `bengali-kg ui` serves the report.
+    link = {"open": dg.MetadataValue.url(url)} if (url := os.environ.get(REPORT_URL)) else {}
+    return dg.AssetSpec("report", deps=deps, description=description, group_name="report", metadata=link)
 
 
 def step(
@@ -76,13 +84,14 @@ def step(
 
 @contextmanager
 def at_work(build: Build) -> Iterator[None]:
-    """A user's mistake fails the run with its message, and outside clients see whatever was published."""
+    """A mistake or a full disk fails the run with a message, and outside clients see whatever was published."""
     try:
-        yield
-    except UserError as error:
-        raise dg.Failure(str(error), allow_retries=False) from error
-    finally:
-        refresh_catalogue(build.store, build.reporter.warn)
+        try:
+            yield
+        finally:
+            refresh_catalogue(build.store, build.reporter.warn)
+    except (UserError, OSError) as error:
+        raise dg.Failure(explain(error), allow_retries=False) from error
 
 
 def _check_result(check: Check, problem: str | None = None) -> dg.AssetCheckResult:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, TROPONYMY, link_name, relation
+from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, relation
 
 NEAR_MATCHES = 5
 
@@ -32,7 +32,7 @@ class Wordnet:
         self.entries = {row[0]: Entry(*row) for row in rows}
 
     def senses(self, word: str) -> list[Entry]:
-        sql = "SELECT DISTINCT synset_id FROM senses WHERE lookup_key(word) = lookup_key(?) ORDER BY synset_id"
+        sql = "SELECT synset_id FROM senses_of(?::VARCHAR) ORDER BY synset_id"
         return [self.entries[synset_id] for (synset_id,) in self.connection.execute(sql, [word]).fetchall()]
 
     def near_matches(self, word: str) -> list[str]:
@@ -69,12 +69,8 @@ class Wordnet:
     @cached_property
     def _links(self) -> dict[int, set[tuple[str, int]]]:
         found: dict[int, set[tuple[str, int]]] = defaultdict(set)
-        sql = "SELECT head_id, relation, tail_id FROM edges UNION SELECT head_id, relation, tail_id FROM accepted_links"
-        for head, name, tail in self.connection.execute(sql).fetchall():
-            found[head].add((link_name(name), tail))
-            # As in `orphans`, a troponymy row alone gives no parent: IndoWordNet has one that hangs a root on a leaf.
-            if name != TROPONYMY and (inverse := relation(name).inverse):
-                found[tail].add((inverse, head))
+        for head, name, tail in self.connection.execute("SELECT head_id, relation, tail_id FROM links").fetchall():
+            found[head].add((name, tail))
         return found
 
 

@@ -19,7 +19,8 @@ def load_settings(warehouse: Path, for_this_run: Mapping[str, Any]) -> Settings:
     """The lasting settings of `warehouse`, under those that hold for one run."""
     file = warehouse / FILE
     lasting = read_file(file).unwrap()
-    _validated(lasting, f"in {file}")
+    if _validated(lasting, f"in {file}").accept_release:
+        raise UserError(f"accept_release in {file} would let every bad release in. Use --accept-release for one run.")
     for model in MODELS:
         # What this run sets for every model outranks what the file sets for one.
         lasting[model] = {key: value for key, value in lasting.get(model, {}).items() if key not in for_this_run}

@@ -10,7 +10,7 @@ from bengali_kg.embedding.recipe import KINDS, Recipe
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import RECIPES
 
-FILE_ONLY = ("format", "recipes")
+FILE_ONLY = ("format", "recipes", "schedule")
 Layer = dict[str, Any]  # some of the settings, nested as in the file
 
 if TYPE_CHECKING:
@@ -68,6 +68,10 @@ class Settings(ModelChanges):
     )
     language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = Field(
         "bengali", description="Any language that the source has."
+    )
+    accept_release: bool = Field(False, description="Take a release that is mostly unreadable or has lost much.")
+    schedule: Annotated[str, StringConstraints(strip_whitespace=True)] = Field(
+        "0 3 * * *", description="When the UI's daemon looks for an update: a cron expression in UTC. Empty for never."
     )
     engine: Literal["torch", "dglke"] = Field("torch", description="What trains the models. DGL-KE has no HolE.")
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="auto takes CUDA where there is a card.")

@@ -1,6 +1,7 @@
 """A warehouse, as Python programs see it. Heavy libraries are imported by the method that needs them."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -62,8 +63,10 @@ class Warehouse:
 
     def store(self) -> "Store":
         """The artifacts, for a warehouse that has some."""
+        from bengali_kg.warehouse.catalogue import follow_move
         from bengali_kg.warehouse.store import Store
 
         if not (store := Store(self.path)).manifest.exists():
             raise UserError(f"Nothing is built in {self.path}. Use `bengali-kg run`, or name another --warehouse.")
+        follow_move(store, lambda warning: print(warning, file=sys.stderr))
         return store

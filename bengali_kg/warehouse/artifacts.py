@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from bengali_kg.errors import UserError
@@ -59,13 +59,14 @@ class Current:
     def __init__(self, published: Iterable[Artifact]) -> None:
         by_slot = {artifact.slot: artifact for artifact in published}
 
-        def is_current(artifact: Artifact) -> bool:
+        @cache
+        def is_current(slot: str) -> bool:
             return all(
-                slot in by_slot and by_slot[slot].digest == digest and is_current(by_slot[slot])
-                for slot, digest in artifact.inputs.items()
+                other in by_slot and by_slot[other].digest == digest and is_current(other)
+                for other, digest in by_slot[slot].inputs.items()
             )
 
-        self.artifacts = [by_slot[slot] for slot in sorted(by_slot) if is_current(by_slot[slot])]
+        self.artifacts = [by_slot[slot] for slot in sorted(by_slot) if is_current(slot)]
 
     def all(self, name: str, **labels: object) -> list[Artifact]:
         return [found for found in self.artifacts if found.name == name and labels.items() <= found.labels.items()]
@@ -74,6 +75,11 @@ class Current:
         if not (found := self.all(name, **labels)):
             raise UserError(f"The warehouse has no current {name}. Materialise it first, or use `bengali-kg run`.")
         return found
+
+    @property
+    def release(self) -> int:
+        """The number of the release that these artifacts come from."""
+        return int(self.one("changes").facts["release"])
 
     def one(self, name: str, **labels: object) -> Artifact:
         [found] = self.some(name, **labels)

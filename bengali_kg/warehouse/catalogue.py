@@ -1,51 +1,65 @@
 """`warehouse.duckdb`: the views as a file, generated for outside clients and renamed into place."""
 
-import hashlib
 import json
+import os
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 import duckdb
 
-from bengali_kg.files import replace_text, replacing
+from bengali_kg.files import checksum, read_note, replace_text, replacing
 from bengali_kg.warehouse.artifacts import digest_of
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import view_script
 
 OLDEST_CLIENT = "v1.0.0"
+CATALOGUE, STAMP = "warehouse.duckdb", ".catalogue.json"
 
 
 def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
     """Bring the file up to date, without waiting for a client that has it open or losing what one put in it."""
-    path, stamp = store.root / "warehouse.duckdb", store.root / ".catalogue.json"
+    path = store.root / CATALOGUE
     with store.lock:
-        script = view_script(store)
-        generated = json.loads(stamp.read_bytes()) if stamp.exists() else {}
-        if path.exists() and generated.get("script") == digest_of(script):
+        script, stamp = view_script(store), read_note(store.root / STAMP)
+        found = checksum(path) if path.exists() else None
+        in_place = found == stamp.get("checksum") or (found != stamp.get("replaces") and not _is_damaged(path))
+        if found and in_place and stamp.get("script") == digest_of(script):
             return
         try:
             with replacing(path) as draft:
                 with duckdb.connect(draft, config={"storage_compatibility_version": OLDEST_CLIENT}) as connection:
                     connection.execute(f"BEGIN; {script}; COMMIT")
-                checksum = _checksum(draft)
-                if reason := _reason_to_keep(path, generated.get("checksum")):
-                    warn(
-                        f"{path.name} {reason}, so it was moved to {_move_aside(path).name}. Reconnect for new results."
-                    )
+                if reason := _reason_to_keep(path, ours=found in (stamp.get("checksum"), stamp.get("replaces"))):
+                    aside, found = _move_aside(path), None
+                    warn(f"{path.name} {reason}, so it was moved to {aside.name}. Reconnect for new results.")
+                # The stamp comes first and names both files, so that it holds wherever a kill falls.
+                stamp = {"root": str(store.root), "script": digest_of(script), "checksum": checksum(draft)}
+                replace_text(store.root / STAMP, json.dumps(stamp | {"replaces": found}))
         except PermissionError:  # Windows won't rename a file that is open
             warn(f"{path.name} is open in another program and shows old results. Close it and run again.")
-            return
         except duckdb.Error as error:  # such as a damaged table, which a later step may yet rebuild
             warn(f"{path.name} was not updated: {error}")
-            return
-        replace_text(stamp, json.dumps({"script": digest_of(script), "checksum": checksum}))
 
 
-def _reason_to_keep(path: Path, checksum: str | None) -> str | None:
+def follow_move(store: Store, warn: Callable[[str], None]) -> None:
+    """The file holds absolute paths, which a moved or copied warehouse has to renew."""
+    if read_note(store.root / STAMP).get("root", str(store.root)) != str(store.root) and os.access(store.root, os.W_OK):
+        refresh_catalogue(store, warn)
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        duckdb.connect(path, read_only=True).close()
+    except duckdb.Error as error:
+        return not isinstance(error, duckdb.ConnectionException) and "lock on file" not in str(error)
+    return False
+
+
+def _reason_to_keep(path: Path, ours: bool) -> str | None:
     # A write-ahead log that stayed would be replayed into the new file.
-    if _log_of(path).exists() or (path.exists() and _checksum(path) != checksum):
-        return "has changes that a client made"
+    if _log_of(path).exists() or (path.exists() and not ours):
+        return "was changed by another program"
     if path.exists():
         try:
             duckdb.connect(path, read_only=True).close()
@@ -66,7 +80,3 @@ def _move_aside(path: Path) -> Path:
 
 def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")
-
-
-def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -8,22 +8,20 @@ import pyarrow as pa
 from bengali_kg.errors import UserError
 from bengali_kg.relational import query
 from bengali_kg.warehouse.tables import TABLES
+from bengali_kg.wordnet.health import MOST_LOST
 
 
 class Check(NamedTuple):
     table: str
     name: str
     description: str
-    violations: str
+    violations: str = ""  # none for the checks of a release, which a step judges
 
 
 class CheckFailed(UserError):
-    def __init__(self, check: Check, violations: pa.Table) -> None:
+    def __init__(self, check: Check, problem: str) -> None:
         self.check = check
-        super().__init__(
-            f"The check {check.name} failed, so {check.table} was not published. {check.description} "
-            f"{len(violations):,} rows break this, such as {violations[:1].to_pylist()[0]}."
-        )
+        super().__init__(f"The check {check.name} failed, so {check.table} was not published. {problem}")
 
 
 def _keys_unique(table: str) -> Check:
@@ -37,7 +35,15 @@ _HELD_OUT = """(
     UNION ALL SELECT 'validation', head, relation, tail FROM validation
 )"""
 
+READABLE = Check("source", "release_readable", "A release must be mostly readable, unless it was accepted on purpose.")
+COMPLETE = Check(
+    "source",
+    "release_complete",
+    f"A release may lose up to {MOST_LOST:.0%} of the synsets, words and edges, unless it was accepted on purpose.",
+)
 CHECKS = [
+    READABLE,
+    COMPLETE,
     *map(_keys_unique, ["synsets", "senses", "edges", "triples"]),
     Check(
         "edges",
@@ -98,4 +104,5 @@ def checks_of(*tables: str) -> list[Check]:
 def enforce(checks: list[Check], tables: Mapping[str, pa.Table]) -> None:
     for check in checks:
         if len(violations := query(check.violations, **tables)):
-            raise CheckFailed(check, violations)
+            example = violations[:1].to_pylist()[0]
+            raise CheckFailed(check, f"{check.description} {len(violations):,} rows break this, such as {example}.")

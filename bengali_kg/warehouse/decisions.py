@@ -2,20 +2,6 @@
 
 import duckdb
 
-# A link is logged in its forward direction. `symmetric` says that its two ends can be swapped.
-LOG_COLUMNS = {
-    "id": "BIGINT",
-    "time": "TIMESTAMP",
-    **dict.fromkeys(["reviewer", "language", "verdict", "head_pos", "tail_pos", "better_pos"], "VARCHAR"),
-    "head_id": "BIGINT",
-    "relation": "VARCHAR",
-    "tail_id": "BIGINT",
-    "better_id": "BIGINT",
-    "note": "VARCHAR",
-    "symmetric": "BOOLEAN",
-    **dict.fromkeys(["head_words", "tail_words", "better_words"], "VARCHAR[]"),
-}
-
 # These views are also read by DuckDB 1.x clients, which have no function if() in a stored view.
 _LINK = """relation, least(head_id, tail_id), greatest(head_id, tail_id), "symmetric" OR head_id < tail_id"""
 
@@ -52,14 +38,11 @@ SELECT verdicts.* EXCLUDE ("symmetric"),
 FROM verdicts LEFT JOIN synsets head ON head.synset_id = head_id LEFT JOIN synsets tail ON tail.synset_id = tail_id
 WINDOW link AS (PARTITION BY {_LINK})
 ORDER BY id, instead_of NULLS FIRST;
-COMMENT ON VIEW decisions IS
-    'Each reviewer''s latest verdict on each link. flag says that one of its synsets has since changed or gone.';
 
 CREATE VIEW accepted_links AS
 SELECT head_id, relation, tail_id, list(reviewer ORDER BY reviewer) AS reviewers, max(time) AS time,
     string_agg(note, ' ' ORDER BY id) AS note
-FROM decisions WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY ALL ORDER BY ALL;
-COMMENT ON VIEW accepted_links IS 'The links that exports add: accepted, undisputed and not flagged.'
+FROM decisions WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY ALL ORDER BY ALL
 """
 
 # Every link that was ever decided, in each direction that means the same.

@@ -1,4 +1,4 @@
-"""What can't be rebuilt: logs of JSON lines, apart from the cache, that are only ever added to."""
+"""What can't be rebuilt, apart from the cache: logs of JSON lines that are only ever added to, and snapshots."""
 
 import json
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ from bengali_kg.warehouse.store import Store
 
 FORMAT = 1
 Log = Literal["releases", "trainings", "evaluations", "decisions"]
+Record = dict[str, Any]
 
 
 def now() -> str:
@@ -22,7 +23,12 @@ def log_path(store: Store, log: Log) -> Path:
     return store.root / "history" / f"{log}.jsonl"
 
 
-def read_log(store: Store, log: Log) -> list[dict[str, Any]]:
+def snapshot_folder(store: Store, name: str) -> Path:
+    """It has a Parquet file of the table for each release."""
+    return store.root / "history" / name
+
+
+def read_log(store: Store, log: Log) -> list[Record]:
     path = log_path(store, log)
     try:
         records = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()] if path.exists() else []
@@ -33,7 +39,7 @@ def read_log(store: Store, log: Log) -> list[dict[str, Any]]:
     return records
 
 
-def append(store: Store, log: Log, records: Iterable[dict[str, Any]]) -> None:
+def append(store: Store, log: Log, records: Iterable[Record]) -> None:
     """Add the records whose `id` the log does not have yet."""
     with store.lock:
         old = read_log(store, log)

@@ -1,23 +1,31 @@
 """The artifacts on disk, and the manifest that says which of them are published."""
 
-import hashlib
 import json
 import shutil
-import uuid
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
 from bengali_kg.errors import UserError
-from bengali_kg.files import replace_text
+from bengali_kg.files import checksum, draft_of, replace_text
 from bengali_kg.warehouse.artifacts import Artifact, Current, Plan, digest_of
 
 FORMAT = 1
 RECORD = "artifact.json"
 PARQUET = "table.parquet"
+
+
+class Manifest(NamedTuple):
+    published: dict[str, Artifact]  # by slot
+    previous: set[str]  # the keys of what the last run to replace anything put out of date
+
+    def current_keys(self) -> set[str]:
+        """By lineage alone: a damaged input will be rebuilt, and what stands on it is still wanted."""
+        return {artifact.key for artifact in Current(self.published.values()).artifacts}
 
 
 class Store:
@@ -26,23 +34,29 @@ class Store:
         self.manifest = root / "manifest.json"
         # Held for every change to a file that runs share: the manifest, the history, the settings, the catalogue.
         self.lock = FileLock(root / ".lock")
+        self._intact: dict[str, Artifact] = {}  # by key, so that a run hashes each one once
+        self._replaced: set[str] = set()
 
     def folder(self, artifact: Artifact | Plan) -> Path:
         return self.root / f"artifacts/{artifact.name}/{artifact.key}"
 
-    def find(self, plan: Plan) -> Artifact | None:
+    def folders(self) -> list[Path]:
+        """Those of all artifacts, published or not. Each is named by its key."""
+        return list(self.root.glob("artifacts/*/" + "[0-9a-f]" * 24))
+
+    def find(self, plan: Artifact | Plan) -> Artifact | None:
         """The artifact that was made for `plan`, if there is one and it is intact."""
-        folder = self.folder(plan)
-        try:
-            artifact = Artifact(**json.loads((folder / RECORD).read_bytes()))
-            return artifact if artifact.digest == _digest(folder) else None
-        except (FileNotFoundError, ValueError, TypeError):
-            return None
+        if plan.key not in self._intact:
+            with suppress(FileNotFoundError, ValueError, TypeError):
+                artifact = Artifact(**json.loads((self.folder(plan) / RECORD).read_bytes()))
+                if artifact.digest == _digest(self.folder(plan)):
+                    self._intact[plan.key] = artifact
+        return self._intact.get(plan.key)
 
     def add(self, plan: Plan, write: Callable[[Path], None], **facts: Any) -> Artifact:
         """Keep the files that `write` puts in the folder that it is given. They are not published yet."""
         folder = self.folder(plan)
-        draft = folder.with_name(f".{uuid.uuid4().hex}.tmp")
+        draft = draft_of(folder)
         draft.mkdir(parents=True)
         try:
             write(draft)
@@ -62,16 +76,18 @@ class Store:
     def publish(self, artifacts: Iterable[Artifact], withdraw: Iterable[Artifact] = ()) -> None:
         """Empty the slots of `withdraw` and put `artifacts` in theirs, all at once."""
         with self.lock:
-            before, emptied = self._published(), {artifact.slot for artifact in withdraw}
-            after = {slot: artifact for slot, artifact in before.items() if slot not in emptied}
-            after |= {artifact.slot: artifact for artifact in artifacts}
+            before, emptied = self.read_manifest(), {artifact.slot for artifact in withdraw}
+            kept = {slot: artifact for slot, artifact in before.published.items() if slot not in emptied}
+            after = before._replace(published=kept | {artifact.slot: artifact for artifact in artifacts})
             if after != before:
-                records = [asdict(artifact) for artifact in after.values()]
-                replace_text(self.manifest, json.dumps({"format": FORMAT, "artifacts": records}))
+                # After the loss of the manifest, anything may have been current.
+                was = before.current_keys() if self.manifest.exists() else {folder.name for folder in self.folders()}
+                self._replaced |= was - after.current_keys()
+                self.write_manifest(after._replace(previous=self._replaced or before.previous))
 
     def current(self) -> Current:
         """An artifact whose files are gone or cut short counts as unpublished. `find` looks closer, at their hash."""
-        return Current(found for found in self._published().values() if self._is_whole(found))
+        return Current(found for found in self.read_manifest().published.values() if self._is_whole(found))
 
     def _is_whole(self, artifact: Artifact) -> bool:
         try:
@@ -79,14 +95,20 @@ class Store:
         except FileNotFoundError:
             return False
 
-    def _published(self) -> dict[str, Artifact]:
+    def write_manifest(self, manifest: Manifest) -> None:
+        records = [asdict(artifact) for artifact in manifest.published.values()]
+        content = {"format": FORMAT, "artifacts": records, "previous": sorted(manifest.previous)}
+        replace_text(self.manifest, json.dumps(content))
+
+    def read_manifest(self) -> Manifest:
         if not self.manifest.exists():
-            return {}
+            return Manifest({}, set())
         try:
             manifest = json.loads(self.manifest.read_bytes())
             if manifest["format"] > FORMAT:
                 raise UserError(f"{self.root} was written by a newer bengali-kg. Upgrade to open it.")
-            return {artifact.slot: artifact for artifact in (Artifact(**record) for record in manifest["artifacts"])}
+            artifacts = (Artifact(**record) for record in manifest["artifacts"])
+            return Manifest({artifact.slot: artifact for artifact in artifacts}, set(manifest["previous"]))
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(
                 f"{self.manifest} is damaged, or is not a warehouse's. If this is a warehouse, delete that file: "
@@ -103,8 +125,4 @@ def _sizes(folder: Path) -> dict[str, int]:
 
 
 def _digest(folder: Path) -> str:
-    hashes = {}
-    for path in _content(folder):
-        with path.open("rb") as file:
-            hashes[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digest_of(hashes)
+    return digest_of({path.name: checksum(path) for path in _content(folder)})

@@ -1,57 +1,25 @@
 """The DuckDB views over the current artifacts and the history."""
 
 import glob
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import duckdb
 
 from bengali_kg.errors import UserError
-from bengali_kg.warehouse import decisions
+from bengali_kg.warehouse import decisions, macros, records
 from bengali_kg.warehouse.artifacts import Current
-from bengali_kg.warehouse.history import Log, log_path
+from bengali_kg.warehouse.history import Log, log_path, snapshot_folder
+from bengali_kg.warehouse.schema import Table, describe
 from bengali_kg.warehouse.store import PARQUET, Store
-from bengali_kg.warehouse.tables import (
-    BOOLEAN,
-    INTEGER,
-    INTEGERS,
-    JSON,
-    REAL,
-    REALS,
-    TABLES,
-    TEXT,
-    TEXTS,
-    Table,
-    describe,
-)
+from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.lookup import MACROS
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
-_SQL_TYPES = {
-    TEXT: "VARCHAR",
-    INTEGER: "BIGINT",
-    REAL: "DOUBLE",
-    BOOLEAN: "BOOLEAN",
-    TEXTS: "VARCHAR[]",
-    INTEGERS: "BIGINT[]",
-    REALS: "DOUBLE[]",
-    JSON: "JSON",
-}
-_LOG_COLUMNS: dict[Log, dict[str, str]] = {
-    "trainings": {
-        "id": "VARCHAR",
-        "time": "TIMESTAMP",
-        **dict.fromkeys(["release", "data", "protocol", "model", "recipe", "engine"], "VARCHAR"),
-        "fold": "BIGINT",
-        "settings": "JSON",
-        **dict.fromkeys(["seed", "split_seed", "held_out"], "BIGINT"),
-        **dict.fromkeys(["device", "precision"], "VARCHAR"),
-        "train_seconds": "DOUBLE",
-        "losses": "DOUBLE[]",
-    },
-    "evaluations": {"id": "VARCHAR", **dict.fromkeys(["mrr", "hits_at_1", "hits_at_3", "hits_at_10"], "DOUBLE")},
-    "decisions": decisions.LOG_COLUMNS,
-}
+_OF_HISTORY = (
+    *(records.DECISION_LOG, records.DECISIONS, records.ACCEPTED_LINKS, records.LINKS),
+    *(records.RELEASES, records.TRAININGS, records.EVALUATIONS, *records.SNAPSHOTS),
+)
 
 
 def holds_sample(current: Current) -> bool:
@@ -71,46 +39,68 @@ def connect(store: Store) -> duckdb.DuckDBPyConnection:
 
 def view_script(store: Store) -> str:
     current = store.current()
-    statements = [statement for table in TABLES.values() for statement in _table_view(store, current, table)]
-    trainings, evaluations = _log(store, "trainings"), _log(store, "evaluations")
+    notice = f" {SAMPLE_NOTICE}" if holds_sample(current) else ""
     return ";\n".join(
         [
             MACROS,
-            f"CREATE VIEW decision_log AS {_log(store, 'decisions')}",
-            "COMMENT ON VIEW decision_log IS 'Every verdict ever imported, revised ones included.'",
-            *statements,
-            f"CREATE VIEW runs AS FROM ({trainings}) LEFT JOIN ({evaluations}) USING (id) ORDER BY time, id",
-            "COMMENT ON VIEW runs IS 'Every training ever made here, with its test metrics once it was ranked.'",
+            *_views(store, current),
+            *(comment for table in TABLES.values() for comment in _comments(table, notice)),
+            *(comment for table in _OF_HISTORY for comment in _comments(table)),
+            *_table_macros(),
         ]
     )
 
 
-def _table_view(store: Store, current: Current, table: Table) -> Iterator[str]:
-    # The empty half gives the view all its columns, also when nothing is built or an older version built it.
-    select = _no_rows({column.name: _SQL_TYPES[column.type] for column in table.schema})
-    if files := ", ".join(_file(store.folder(artifact) / PARQUET) for artifact in current.all(table.name)):
-        select += f" UNION ALL BY NAME FROM read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
-    if table.name == "suggestions":
-        yield decisions.VIEWS  # they need synsets, which comes earlier
-        select = decisions.undecided(select)
-    yield f"CREATE VIEW {table.name} AS {select}"
-    comment = f"{table.description} {SAMPLE_NOTICE}" if holds_sample(current) else table.description
-    yield f"COMMENT ON VIEW {table.name} IS {_text(comment)}"
+def _views(store: Store, current: Current) -> Iterator[str]:
+    """Each after those that it reads."""
+    selects = {
+        name: _parquet(table, (store.folder(artifact) / PARQUET for artifact in current.all(name)))
+        for name, table in TABLES.items()
+    }
+    suggestions = decisions.undecided(selects.pop("suggestions"))
+    yield from (f"CREATE VIEW {name} AS {select}" for name, select in selects.items())
+    yield f"CREATE VIEW decision_log AS {_log(store, 'decisions', records.DECISION_LOG)}"
+    yield decisions.VIEWS
+    yield f"CREATE VIEW suggestions AS {suggestions}"
+    yield f"CREATE VIEW links AS {macros.LINKS}"
+    yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES)}"
+    trainings = _log(store, "trainings", records.TRAININGS)
+    evaluations = _log(store, "evaluations", records.EVALUATIONS)
+    yield f"CREATE VIEW runs AS FROM ({trainings}) LEFT JOIN ({evaluations}) USING (id) ORDER BY time, id"
+    for table in records.SNAPSHOTS:
+        select = _parquet(table, sorted(snapshot_folder(store, table.name).glob("[0-9]*.parquet")))
+        yield f"CREATE VIEW {table.name} AS FROM ({select}) SEMI JOIN releases USING (release)"
+
+
+def _comments(table: Table, notice: str = "") -> Iterator[str]:
+    yield f"COMMENT ON VIEW {table.name} IS {_text(table.description + notice)}"
     for column in table.schema:
         yield f'COMMENT ON COLUMN {table.name}."{column.name}" IS {_text(describe(column))}'
 
 
-def _log(store: Store, log: Log) -> str:
-    path, columns = log_path(store, log), _LOG_COLUMNS[log]
-    if not path.exists():
-        return _no_rows(columns)
-    return (
-        f"FROM read_json({_file(path)}, format = 'newline_delimited', columns = {columns}, hive_partitioning = false)"
-    )
+def _table_macros() -> Iterator[str]:
+    for name, parameter, description, select in macros.TABLE_MACROS:
+        yield f"CREATE MACRO {name}({parameter}) AS TABLE {select}"
+        yield f"COMMENT ON MACRO TABLE {name} IS {_text(description)}"
 
 
-def _no_rows(columns: dict[str, str]) -> str:
-    return "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in columns.items()) + " WHERE false"
+def _parquet(table: Table, paths: Iterable[Path]) -> str:
+    # The empty half gives the view all its columns, also when nothing is built or an older version built it.
+    if not (files := ", ".join(map(_file, paths))):
+        return _no_rows(table)
+    options = "union_by_name = true, hive_partitioning = false"
+    return f"{_no_rows(table)} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
+
+
+def _log(store: Store, log: Log, table: Table) -> str:
+    if not (path := log_path(store, log)).exists():
+        return _no_rows(table)
+    options = f"format = 'newline_delimited', columns = {table.sql_types}, hive_partitioning = false"
+    return f"FROM read_json({_file(path)}, {options})"
+
+
+def _no_rows(table: Table) -> str:
+    return "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in table.sql_types.items()) + " WHERE false"
 
 
 def _file(path: Path) -> str:

@@ -2,47 +2,101 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 import httpx
 
 from bengali_kg.errors import UserError
-from bengali_kg.files import replace_text, replacing
-from bengali_kg.wordnet.release import MAX_BYTES, is_archive
+from bengali_kg.files import checksum, read_note, replace_text, replacing
+from bengali_kg.wordnet.archives import MAX_UNPACKED, Unreadable, is_archive, require_whole
 from bengali_kg.wordnet.sources import public_name
 
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+PAUSES = (1, 2, 4)  # seconds before each new try, unless the server asks for more
+LONGEST_PAUSE = 30
+SILENCE = 30  # seconds to wait for the next byte
+DEADLINE = 3600  # seconds for a whole body: a host that trickles would hold up every later run
+
+
+class _Setback(Exception):
+    """A failure that may pass."""
+
+    def __init__(self, cause: str, wait: int = 0) -> None:
+        super().__init__(cause)
+        self.wait = wait
 
 
 def download(url: str, folder: Path, warn: Callable[[str], None]) -> Path:
     """The copy of `url` in `folder`, fetched again only if the server has another."""
-    copy = folder / hashlib.sha256(url.encode()).hexdigest()[:16]
+    copy = folder / _name(url)
     try:
-        _refresh(url, copy)
-    except (httpx.HTTPError, httpx.InvalidURL, UserError) as error:
-        problem = f"Could not download {public_name(url)}: {error}."
+        _persist(url, copy)
+    except (httpx.HTTPError, httpx.InvalidURL, _Setback, UserError) as error:
+        problem = f"Could not download {public_name(url)}: {str(error).rstrip('.')}."
         if not copy.exists():
             raise UserError(f"{problem} Try again, or fetch it yourself and pass the file to --source.") from error
         warn(f"{problem} Using the copy that was downloaded earlier.")
     return copy
 
 
+def other_copies(url: str | None, folder: Path) -> list[Path]:
+    """The files in `folder` that belong to any URL but this one."""
+    files = [path for suffix in ("", ".json") for path in folder.glob("[0-9a-f]" * 16 + suffix)]
+    return [path for path in files if not url or path.stem != _name(url)]
+
+
+def _name(url: str) -> str:
+    return hashlib.sha256(url.encode()).hexdigest()[:16]
+
+
+def _persist(url: str, copy: Path) -> None:
+    for pause in PAUSES:
+        try:
+            return _refresh(url, copy)
+        except httpx.TransportError:
+            time.sleep(pause)
+        except _Setback as setback:
+            time.sleep(min(max(pause, setback.wait), LONGEST_PAUSE))
+    return _refresh(url, copy)
+
+
 def _refresh(url: str, copy: Path) -> None:
-    conditions = copy.with_suffix(".json")
-    headers = json.loads(conditions.read_bytes()) if copy.exists() and conditions.exists() else {}
-    with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=30) as response:
+    # A damaged copy is asked for without conditions, or the server would go on calling it up to date.
+    note = read_note(copy.with_suffix(".json"))
+    headers = note["conditions"] if copy.exists() and note.get("checksum") == checksum(copy) else {}
+    with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=SILENCE) as response:
         if headers and response.status_code == httpx.codes.NOT_MODIFIED:
             return
-        if not response.is_success:
-            raise UserError(f"the server answered {response.status_code} {response.reason_phrase}")
+        _require_success(response)
         with replacing(copy) as draft:
-            with draft.open("wb") as file:
-                for chunk in response.iter_bytes():
-                    file.write(chunk)
-                    if file.tell() > MAX_BYTES:
-                        raise UserError(f"it is over the limit of {MAX_BYTES:,} bytes")
-            if not is_archive(draft):
-                raise UserError(f"the server sent {response.headers.get('Content-Type', 'data')}, not an archive")
-    known = {ask: response.headers[told] for told, ask in CONDITIONS.items() if told in response.headers}
-    replace_text(conditions, json.dumps(known))
+            _receive(response, draft)
+    conditions = {ask: response.headers[told] for told, ask in CONDITIONS.items() if told in response.headers}
+    replace_text(copy.with_suffix(".json"), json.dumps({"conditions": conditions, "checksum": checksum(copy)}))
+
+
+def _require_success(response: httpx.Response) -> None:
+    answer = f"the server answered {response.status_code} {response.reason_phrase}"
+    if response.is_server_error or response.status_code in (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS):
+        wait = response.headers.get("Retry-After", "")
+        raise _Setback(answer, int(wait) if wait.isdecimal() else 0)
+    if not response.is_success:
+        raise UserError(answer)
+
+
+def _receive(response: httpx.Response, draft: Path) -> None:
+    deadline, promised = time.monotonic() + DEADLINE, int(response.headers.get("Content-Length", 0))
+    with draft.open("wb") as file:
+        for chunk in response.iter_bytes():
+            file.write(chunk)
+            if max(promised, file.tell()) > MAX_UNPACKED:
+                raise UserError(f"it is over the limit of {MAX_UNPACKED:,} bytes")
+            if time.monotonic() > deadline:
+                raise UserError(f"it took over {DEADLINE} s")
+    if "html" in response.headers.get("Content-Type", "") and not is_archive(draft):
+        raise UserError("the server sent a web page, not an archive")
+    try:
+        require_whole(draft)
+    except Unreadable as error:  # without a Content-Length, only the archive itself shows that it was cut off
+        raise _Setback(f"what the server sent is {error}") from error

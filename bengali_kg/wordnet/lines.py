@@ -19,6 +19,7 @@ _BARE_EXAMPLES = re.compile(r"(.*):(?![\s\d/])(.*)")
 # A slash parts two examples, unless it stands inside something like and/or or 1/2.
 _NEXT_EXAMPLE = re.compile(r"(?<![a-zA-Z\d])/|/(?![a-zA-Z\d])")
 _NO_GLOSS = ("", "-", "null")
+UNTRANSLATED = "this language has not filled the synset in (null)"
 
 
 class UnreadableLine(ValueError):
@@ -43,7 +44,7 @@ def parse_synset(text: str) -> Synset:
     # One column after a gap is a gloss that has no words; more than one follow a stray tab.
     words = _parse_words(middle[0]) if len(middle) > 1 or (middle and columns[1]) else []
     if words == ["null"] or pos == "null":
-        raise UnreadableLine("this language has not filled the synset in (null)")
+        raise UnreadableLine(UNTRANSLATED)
     if pos.lower() not in PARTS_OF_SPEECH:
         raise UnreadableLine(f"the last column is not one of {', '.join(PARTS_OF_SPEECH)}")
     if not words:

@@ -75,6 +75,10 @@ def relation(name: str) -> Relation:
     return _RELATIONS.get(name) or Relation(f"has the relation {name} to")
 
 
+def inverses() -> dict[str, str]:
+    return {name: meaning.inverse for name, meaning in _RELATIONS.items() if meaning.inverse}
+
+
 def may_link(name: str, head_pos: str, tail_pos: str) -> bool:
     pairs, symmetric = relation(name).parts_of_speech, relation(name).inverse == name
     return (head_pos, tail_pos) in pairs or (symmetric and (tail_pos, head_pos) in pairs)

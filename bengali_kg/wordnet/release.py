@@ -1,22 +1,19 @@
-"""Taking one language's files out of a folder or an archive. Archives are read in memory, never unpacked."""
+"""Taking one language's files out of a folder or an archive."""
 
 import hashlib
 import re
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from bengali_kg.errors import UserError
+from bengali_kg.wordnet.archives import Member, Unreadable, members
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-MAX_BYTES = 500_000_000
+MAX_BYTES, MAX_LINES = 200_000_000, 5_000_000  # of one language, with the relations
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 SYNSET_FILE = re.compile(r"synsets/all\.(\w+)")
 RELATION_FILE = re.compile(rf"synset_relations/(\w[\w-]*)\.(?:{'|'.join(PARTS_OF_SPEECH)})")
@@ -48,63 +45,29 @@ class Release:
         return table_of(self.rows(), "file", "line", "text")
 
 
-class _Member(NamedTuple):
-    path: str
-    size: int
-    read: Callable[[], bytes]
-
-
-def is_archive(path: Path) -> bool:
-    return tarfile.is_tarfile(path) or zipfile.is_zipfile(path)
-
-
 def read_release(path: Path, language: str) -> Release:
     try:
-        return _select(_members(path), path, language)
-    except (OSError, EOFError, KeyError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
-        raise UserError(f"Could not read {path}: {error}. Is it complete, and readable?") from error
+        with members(path) as found:
+            return _select(found, path, language)
+    except Unreadable as error:
+        raise UserError(f"{path} is {error}. If it was downloaded, fetch it again.") from error
 
 
-def _members(path: Path) -> Iterator[_Member]:
-    if path.is_dir():
-        for file in [*path.glob("[sS]*/*"), *path.glob("iwn_data/[sS]*/*")]:
-            if file.is_file():
-                yield _Member(file.relative_to(path).as_posix(), file.stat().st_size, file.read_bytes)
-    elif not is_archive(path):
-        raise UserError(f"{path} is not a folder, or a whole .tar.gz or .zip. If it was downloaded, fetch it again.")
-    elif tarfile.is_tarfile(path):
-        with tarfile.open(path) as tar:
-            for entry in tar:
-                if not entry.isdir():
-                    yield _Member(entry.name, entry.size, partial(_read_entry, tar, entry))
-    else:
-        with zipfile.ZipFile(path) as archive:
-            for info in archive.infolist():
-                if not info.is_dir():
-                    yield _Member(info.filename.replace("\\", "/"), info.file_size, partial(archive.read, info))
-
-
-def _read_entry(tar: tarfile.TarFile, entry: tarfile.TarInfo) -> bytes:
-    """A link is followed within the archive."""
-    if not (stream := tar.extractfile(entry)):
-        raise tarfile.TarError(f"{entry.name} is not a file")
-    return stream.read(MAX_BYTES)
-
-
-def _select(members: Iterator[_Member], path: Path, language: str) -> Release:
+def _select(found: Iterator[Member], path: Path, language: str) -> Release:
     wanted = f"synsets/all.{language}"
     files: dict[str, bytes] = {}
-    languages, skipped, size = set(), [], 0
-    for member in members:
+    languages, skipped, size, lines = set(), [], 0, 0
+    for member in found:
         name = "/".join(PurePosixPath(member.path).parts[-2:]).lower()
         if match := SYNSET_FILE.fullmatch(name):
             languages.add(match[1])
         if name in (wanted, REVIEWED_FILE) or RELATION_FILE.fullmatch(name):
             if name in files:
                 raise UserError(f"{path} holds {name} twice. Give --source one release at a time.")
-            if (size := size + member.size) > MAX_BYTES:
-                raise UserError(f"{name} takes {path} over the limit of {MAX_BYTES:,} bytes for one language.")
-            files[name] = member.read()
+            _require_bounded(path, name, size + member.size, lines)
+            content = files[name] = member.read()
+            size, lines = size + len(content), lines + max(content.count(b"\n"), content.count(b"\r"))
+            _require_bounded(path, name, size, lines)
         elif re.match(r"synset_relations/[^.]", name) or name.startswith(wanted + "."):
             skipped.append(name)
     if wanted not in files:
@@ -117,3 +80,10 @@ def _select(members: Iterator[_Member], path: Path, language: str) -> Release:
             way_out = f"It has {misnamed[0]}. Rename that."
         raise UserError(f"No {language.title()} synsets in {path}: expected {wanted}. {way_out}")
     return Release(files, sorted(skipped))
+
+
+def _require_bounded(path: Path, name: str, size: int, lines: int) -> None:
+    if size > MAX_BYTES or lines > MAX_LINES:
+        raise UserError(
+            f"{name} takes {path} over the limit for one language: {MAX_BYTES:,} bytes and {MAX_LINES:,} lines."
+        )

@@ -12,6 +12,10 @@ from bengali_kg.wordnet.sample import SAMPLE
 NAMED = ("sample", "indowordnet", "pyiwn")
 
 
+class NoSource(UserError):
+    """Nothing is at the path that a source names."""
+
+
 def is_url(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
@@ -31,17 +35,19 @@ def pyiwn_constant(name: str) -> str:
     return str(constants_of("pyiwn", "constants.py")[name])
 
 
+def url_of(source: str) -> str | None:
+    return pyiwn_constant("IWN_DATA_URL") if source == "indowordnet" else source if is_url(source) else None
+
+
 def locate(source: str, download: Callable[[str], Path]) -> Path:
     """The folder or the archive on this machine that holds `source`."""
     if source == "sample":
         return SAMPLE
-    if source == "indowordnet":
-        return download(pyiwn_constant("IWN_DATA_URL"))
-    if is_url(source):
-        return download(source)
+    if url := url_of(source):
+        return download(url)
     path = Path(pyiwn_constant("IWN_DATA_PATH") if source == "pyiwn" else source)
     if not path.exists():
-        raise UserError(
+        raise NoSource(
             f"There is no source at {path}. Give --source a folder, a .tar.gz or .zip, a URL, "
             f"or one of: {', '.join(NAMED)}."
         )

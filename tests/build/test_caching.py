@@ -1,7 +1,7 @@
 import pytest
 
 from bengali_kg import UserError
-from bengali_kg.build import graph, models, ranks
+from bengali_kg.build import models, ranks, releases
 from bengali_kg.embedding.devices import Hardware
 from tests.helpers import QUICK, Recorder, build_all, computed, edit, new_build, query
 
@@ -31,7 +31,7 @@ def test_changing_one_model_retrains_only_it_and_keeps_the_old_result_beside(bui
 
 def test_results_of_old_data_are_hidden_at_once_and_return_with_it(built, sample_copy):
     edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
-    graph.wordnet(new_build(built, source=str(sample_copy)))
+    releases.wordnet(new_build(built, source=str(sample_copy)))
     for view in ("triples", "folds", "ranks", "metrics", "evaluation_summary", "predicted_triples"):
         assert query(built, f"SELECT count(*) FROM {view}") == [(0,)]
     with pytest.raises(UserError, match="no current"):

@@ -2,7 +2,7 @@ import pyarrow as pa
 import pytest
 
 from bengali_kg import UserError, Warehouse
-from bengali_kg.build import graph
+from bengali_kg.build import releases
 from bengali_kg.summary import summarise_results
 from bengali_kg.warehouse.checks import CheckFailed
 from bengali_kg.wordnet import parse
@@ -20,24 +20,24 @@ def release(tmp_path):
 
 def test_source_and_language_are_remembered_beside_the_users_own_settings(built, release):
     (built / "settings.toml").write_text("# mine\nepochs = 3\n")
-    graph.wordnet(new_build(built, source=release, language="Hindi", epochs=1))
+    releases.wordnet(new_build(built, source=release, language="Hindi", epochs=1))
     settings = new_build(built).settings
     assert (settings.source, settings.language, settings.epochs) == (release, "hindi", 3)
     assert "# mine" in (built / "settings.toml").read_text()
 
 
 def test_real_data_fixes_the_language(built, release):
-    graph.wordnet(new_build(built, source=release, language="hindi"))
+    releases.wordnet(new_build(built, source=release, language="hindi"))
     for source in (release, "sample"):
         with pytest.raises(UserError, match=r"holds Hindi.*--warehouse"):
-            graph.wordnet(new_build(built, source=source, language="bengali"))
+            releases.wordnet(new_build(built, source=source, language="bengali"))
 
 
 def test_a_source_that_fails_a_check_is_neither_published_nor_remembered(built, release, monkeypatch):
     dangling = pa.table({"head_id": [1], "relation": ["hypernymy"], "tail_id": [99], "reviewed": [False]})
     monkeypatch.setattr(parse, "_by_language", lambda *_: (dangling, dangling))
     with pytest.raises(CheckFailed, match="edges_resolve"):
-        graph.wordnet(new_build(built, source=release))
+        releases.wordnet(new_build(built, source=release))
     assert new_build(built).settings.source == "sample"
     assert len(Warehouse(built).sql("FROM evaluation_summary")) == 10
 

@@ -85,6 +85,8 @@ def test_leakage_is_what_a_count_by_hand_gives(default_run):
 
 def test_calibration_figures_of_a_hand_worked_case():
     figures = calibration_figures(np.array([0.9, 0.2, 0.6]), np.array([1.0, 0, 0]), np.array([100.0, 700, 200]))
+    assert figures.pop("bin_confidence") == pytest.approx([0.9, 0.6, 0.2])
+    assert figures.pop("bin_share") == pytest.approx([1, 0, 0])
     assert figures == pytest.approx(
         {
             "queries": 1000,

@@ -1,5 +1,4 @@
 import subprocess
-import time
 
 import dagster as dg
 import pyarrow as pa
@@ -14,7 +13,7 @@ from bengali_kg.pipeline.launch import materialise
 from bengali_kg.pipeline.metadata import _markdown_table
 from bengali_kg.recipes import MODELS
 from bengali_kg.warehouse.tables import TABLES
-from tests.helpers import COMMAND, QUICK, Recorder
+from tests.helpers import COMMAND, QUICK, Recorder, wait_for
 
 defs = load_definitions()
 
@@ -26,7 +25,7 @@ def latest(instance, name):
 def test_every_asset_is_described_and_needs_no_config():
     dg.Definitions.validate_loadable(defs)
     specs = defs.resolve_all_asset_specs()
-    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, "ranker"} - {"trials"}
+    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, "ranker", "report"} - {"trials"}
     assert all(spec.description and spec.group_name != "default" for spec in specs)
     assert dg.validate_run_config(defs.resolve_job_def(JOB.name), {})
 
@@ -82,8 +81,7 @@ def test_a_killed_run_is_marked_failed_and_a_living_one_is_not(built):
     command = [*COMMAND, "run", "--warehouse", built, "--set", "epochs=100000", "--select", "hole"]
     with subprocess.Popen(command) as process, open_instance(built) as instance:
         try:
-            while process.poll() is None and not instance.get_latest_materialization_event(dg.AssetKey("folds")):
-                time.sleep(0.2)
+            wait_for(lambda: instance.get_latest_materialization_event(dg.AssetKey("folds")), process)
             with open_instance(built):
                 assert not instance.get_runs()[0].is_finished
         finally:

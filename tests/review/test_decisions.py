@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from bengali_kg import UserError
-from bengali_kg.build import enrichment, graph
+from bengali_kg.build import enrichment, graph, releases
 from tests.helpers import computed, edit, new_build, query
 
 CATFISH, FISH, BIRD, SPARROW, ROOT, DO = 900044, 900040, 900025, 900030, 900000, 900386
@@ -93,7 +93,7 @@ def test_an_accepted_link_informs_the_next_suggestions_and_nothing_else(decide, 
     assert (CATFISH,) in query(complete, PROPOSED, ROOT)
     decide("a", (CATFISH, FISH, "y"))
     build = new_build(complete)
-    for step in (graph.wordnet, graph.triples, graph.edge_folds, enrichment.ranker, enrichment.suggestions):
+    for step in (releases.wordnet, graph.triples, graph.edge_folds, enrichment.ranker, enrichment.suggestions):
         step(build)
     assert computed(build) == {"suggestions": 1}
     assert (CATFISH,) not in query(complete, PROPOSED, ROOT)  # it would now close a cycle
@@ -106,7 +106,7 @@ def test_decisions_outlive_the_cache_and_are_flagged_when_their_synsets_change(
     shutil.rmtree(complete / "artifacts")
     edit(sample_copy / "synsets/all.bengali", "মাগুর_মাছ", "মাগুর_মাছ,মদ্গুর")
     edit(sample_copy / "synsets/all.bengali", f"{SPARROW}\t", "999999\t")
-    graph.wordnet(new_build(complete, source=str(sample_copy)))
+    releases.wordnet(new_build(complete, source=str(sample_copy)))
     assert query(complete, "SELECT flag FROM decisions") == [("changed",), ("gone",), (None,)]
     assert query(complete, ACCEPTED) == [(900010, 900009)]
 
@@ -118,12 +118,12 @@ def test_decisions_outlive_the_cache_and_are_flagged_when_their_synsets_change(
 
 def test_missing_inverses_are_accepted_in_bulk(command, complete, sample_copy, tmp_path):
     edit(sample_copy / "synset_relations/hyponymy.noun", "900000\t900001,", "900000\t")
-    for step in (graph.wordnet, graph.findings):
+    for step in (releases.wordnet, graph.findings):
         step(new_build(complete, source=str(sample_copy)))
     missing = "SELECT head_id, relation, tail_id FROM findings WHERE kind = 'missing_inverse'"
     assert (ROOT, "hyponymy", 900001) in query(complete, missing)
     command("review", "accept-repairs", "--reviewer=a")
     command("export", "iwn", tmp_path / "repaired")
-    for step in (graph.wordnet, graph.findings):
+    for step in (releases.wordnet, graph.findings):
         step(new_build(complete, source=str(tmp_path / "repaired")))
     assert not query(complete, missing)

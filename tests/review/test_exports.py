@@ -7,7 +7,7 @@ import wn
 from lxml import etree
 
 from bengali_kg import UserError
-from bengali_kg.build import graph
+from bengali_kg.build import graph, releases
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import edit, new_build, parse, query, rows
 
@@ -52,7 +52,7 @@ def test_pyiwn_loads_an_export_with_both_noun_and_verb_hypernyms(exported):
 
 def test_an_export_as_a_source_never_brings_its_links_into_the_evaluation(exported, complete, tmp_path):
     build = new_build(tmp_path / "elsewhere", source=str(exported("iwn")))
-    for step in (graph.wordnet, graph.triples, graph.folds, graph.edge_folds):
+    for step in (releases.wordnet, graph.triples, graph.folds, graph.edge_folds):
         step(build)
     assert query(build.store.root, "FROM edges WHERE reviewed") == ADDED
     for name in ("triples", "folds", "edge_folds", "edge_validation", "training_edges"):
@@ -60,7 +60,7 @@ def test_an_export_as_a_source_never_brings_its_links_into_the_evaluation(export
 
 
 def test_a_link_from_an_earlier_export_leaves_the_next_once_it_is_rejected(exported, decide, complete):
-    graph.wordnet(new_build(complete, source=str(exported("iwn"))))
+    releases.wordnet(new_build(complete, source=str(exported("iwn"))))
     decide("d", (CATFISH, FISH, "n"))
     assert parse(exported("iwn"))["edges"] == parse(SAMPLE)["edges"]
 
@@ -68,7 +68,7 @@ def test_a_link_from_an_earlier_export_leaves_the_next_once_it_is_rejected(expor
 def test_a_link_from_an_earlier_export_leaves_the_next_once_its_part_of_speech_changes(exported, complete):
     path = exported("iwn") / "synsets/all.bengali"
     edit(path, f"noun\n{CATFISH + 1}", f"adjective\n{CATFISH + 1}")
-    graph.wordnet(new_build(complete, source=str(path.parents[1])))
+    releases.wordnet(new_build(complete, source=str(path.parents[1])))
     assert parse(exported("iwn"))["edges"] == parse(SAMPLE)["edges"]
 
 
@@ -79,14 +79,14 @@ def test_an_export_overwrites_no_other_folder(command, sample_copy):
 
 def test_an_update_that_makes_an_accepted_link_close_a_cycle_stops_the_export(exported, complete, sample_copy):
     (sample_copy / "synset_relations/hypernymy.adverb").write_text(f"{FISH}\t{CATFISH}\n")
-    graph.wordnet(new_build(complete, source=str(sample_copy)))
+    releases.wordnet(new_build(complete, source=str(sample_copy)))
     with pytest.raises(UserError, match="closes a cycle"):
         exported("lmf")
 
 
 def test_wn_loads_the_lexicon_and_its_extension(exported, complete, sample_copy, tmp_path, monkeypatch):
     edit(sample_copy / "synsets/all.bengali", "অস্তিত্ব আছে", "<b>&amp;\x01</b>")
-    graph.wordnet(new_build(complete, source=str(sample_copy)))
+    releases.wordnet(new_build(complete, source=str(sample_copy)))
     monkeypatch.setattr(wn.config, "data_directory", tmp_path / "wn")
     for name in ("sample-bn.xml", "sample-bn-reviewed.xml"):
         wn.add(exported("lmf") / name, progress_handler=None)

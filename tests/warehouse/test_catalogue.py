@@ -45,7 +45,7 @@ def test_every_view_has_its_declared_columns_under_an_awkward_path(complete):
         for name, table in TABLES.items():
             view = connection.table(name).to_arrow_table()
             assert view.column_names == table.schema.names
-            assert len(view) or name in ("rejected_rows", "foreign_edges", "trials")
+            assert len(view) or name in ("rejected_rows", "foreign_edges", "trials", "changes")
         assert connection.execute("SELECT max(fold) FROM runs").fetchone() == (3,)
 
 

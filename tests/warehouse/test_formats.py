@@ -2,13 +2,18 @@
 
 import json
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from bengali_kg import UserError
+from bengali_kg.build import releases
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.history import read_log
+from bengali_kg.warehouse.records import SNAPSHOTS
+from bengali_kg.warehouse.snapshots import read_snapshots
 from bengali_kg.warehouse.store import Store
-from tests.helpers import query
+from tests.helpers import new_build, query
 
 SETTINGS_1 = 'format = 1\nsource = "pyiwn"\nlanguage = "hindi"\nepochs = 3\n[recipes.wide.hole]\ndim = 256\n'
 DECISION_1 = (
@@ -18,10 +23,24 @@ DECISION_1 = (
     '"head_pos": "noun", "tail_pos": "noun", "better_pos": "noun"}\n'
 )
 TRAINING_1 = (
-    '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": "r", "data": "sample", "seed": 0, '
+    '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": 1, "data": "sample", "seed": 0, '
     '"split_seed": 0, "held_out": 9, "train_seconds": 1.5, "losses": [2.0], "settings": {"dim": 96}, "device": "cpu", '
     '"protocol": "paper", "model": "hole", "recipe": "tuned", "engine": "torch", "fold": 1}\n'
 )
+RELEASE_1 = (
+    '{"format": 1, "id": 1, "release": 1, "time": "2027-01-02T10:00:00+00:00", "origin": "pyiwn", "data": "bengali", '
+    '"language": "bengali", "checksum": "c", "synsets": 9, "words": 9, "edges": 9, "accepted_despite": null}\n'
+)
+_EDGE = {"head_id": 1, "relation": "hypernymy", "tail_id": 2}
+SNAPSHOTS_1 = {
+    "change_history": {"kind": "edge", "change": "added", "synset_id": 1, "word": "a", **_EDGE, "detail": "d"},
+    "suggestion_history": {**_EDGE, "rank": 1, "confidence": 0.5, "evidence": "e"},
+    "metric_history": {
+        **dict.fromkeys(["protocol", "model", "recipe", "engine", "device", "data"], "a"),
+        **{name + end: 0.5 for name in ("mrr", "hits_at_1", "hits_at_3", "hits_at_10") for end in ("", "_std")},
+        **{"train_seconds": 1.0, "rank_seconds": 1.0, "published_mrr": 0.5, "split_seed": 0, "held_out": 9},
+    },
+}
 ARTIFACT_1 = {"name": "source", "labels": {}, "key": "k", "digest": "d", "sizes": {}, "inputs": {}, "facts": {}}
 
 
@@ -39,8 +58,21 @@ def test_history_of_format_1(built):
     assert query(built, "SELECT model, settings.dim::INT, losses, hour(time) FROM runs") == [("hole", 96, [2.0], 10)]
 
 
+def test_releases_and_snapshots_of_format_1(tmp_path):
+    for name, row in SNAPSHOTS_1.items():
+        (tmp_path / "history" / name).mkdir(parents=True)
+        pq.write_table(pa.Table.from_pylist([{"release": 1, **row}]), tmp_path / f"history/{name}/1.parquet")
+    (tmp_path / "history/releases.jsonl").write_text(RELEASE_1)
+    releases.wordnet(new_build(tmp_path))
+    assert query(tmp_path, "SELECT release, origin, synsets FROM releases") == [(1, "pyiwn", 9), (2, "sample", 566)]
+    for table in SNAPSHOTS:
+        row = SNAPSHOTS_1[table.name]
+        assert query(tmp_path, f"SELECT {', '.join(row)} FROM {table.name}") == [tuple(row.values())]
+        assert read_snapshots(Store(tmp_path), table).select(list(row)).to_pylist() == [row]
+
+
 def test_a_manifest_of_format_1(tmp_path):
-    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": [ARTIFACT_1]}))
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": [ARTIFACT_1], "previous": ["j"]}))
     assert Store(tmp_path).current().one("source").digest == "d"
 
 

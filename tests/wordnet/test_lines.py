@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -78,6 +80,22 @@ def test_links(line):
 def test_unreadable_links(line):
     with pytest.raises(UnreadableLine):
         parse_links(line)
+
+
+WORD = st.text("কখগড়ত্াি\u200dab-'", min_size=1, max_size=6).map(lambda word: unicodedata.normalize("NFC", word))
+PHRASE = st.lists(WORD, min_size=2, max_size=3).map(" ".join)
+
+
+@given(st.integers(0, 10**9), st.lists(WORD, min_size=1, unique=True), PHRASE, st.lists(PHRASE), st.data())
+def test_a_synset_is_read_back_however_it_was_written(synset_id, words, gloss, examples, data):
+    pad, tab, pos, slash, form = (
+        data.draw(st.sampled_from(ways))
+        for ways in (["", " "], ["\t", "\t\t"], ["verb", "VERB", 'verb:""\tnoun'], ["  /  ", " / "], ["NFC", "NFD"])
+    )
+    line = tab.join(
+        [str(synset_id), f"{pad},{pad}".join([*words, "", words[0]]), f'{gloss}:"{slash.join(examples)}"', pos]
+    )
+    assert parse_synset(unicodedata.normalize(form, line)) == Synset(synset_id, "verb", words, gloss, examples)
 
 
 @given(st.lists(st.sampled_from(["7", "ঘর", "null", "noun", 'verb:""', *'\t\t\t,:"/ ।'])).map("".join))

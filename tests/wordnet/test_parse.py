@@ -6,10 +6,11 @@ import unicodedata
 
 import pytest
 
-from bengali_kg.errors import UserError
+from bengali_kg import UserError, Warehouse
+from bengali_kg.build import releases
 from bengali_kg.wordnet.sample import SAMPLE
 from bengali_kg.wordnet.triples import word_triples
-from tests.helpers import parse, rows, write_release
+from tests.helpers import new_build, parse, rows, write_release
 
 SYNSETS = "1\ta,b\t-\tnoun\n2\tc\t-\tnoun\n3\td\t-\tverb\n4\te\t-\tverb\n"
 
@@ -49,7 +50,7 @@ def test_bom_crlf_and_blank_lines_change_nothing(sample_copy):
         (SYNSETS, "", "no readable relations"),
         (SYNSETS, "11\t12", "Do their ids match"),
         (SYNSETS, "1\t2\n" + "\0".join("3\t4"), "hypernymy.noun is not UTF-8"),
-        (f"9\t{','.join(map(str, range(20_000)))}\t-\tnoun", "9\t9", "over the limit.*largest synset is 9"),
+        (f"9\t{','.join(map(str, range(50_000)))}\t-\tnoun", "9\t9", "over the limit.*largest synset is 9"),
     ],
     ids=["empty", "semicolons", "no relations", "other ids", "UTF-16", "huge synset"],
 )
@@ -119,6 +120,13 @@ def test_counts_on_real_wordnets(real_data, folder, language, counts):
     tables = parse(real_data / folder, language)
     triples = word_triples(tables["senses"], tables["edges"])
     assert (len(tables["synsets"]), len(tables["edges"]), len(triples)) == counts
+
+
+def test_null_and_nan_are_words_of_princeton_all_the_way_to_sql(real_data, tmp_path):
+    releases.wordnet(new_build(tmp_path, source=str(real_data / "princeton"), language="english"))
+    found = Warehouse(tmp_path).sql("SELECT DISTINCT word FROM senses WHERE word IN ('null', 'nan') ORDER BY word")
+    assert found.word.tolist() == ["nan", "null"]
+    assert Warehouse(tmp_path).sql("FROM rejected_rows").empty
 
 
 def test_every_untouched_line_of_the_real_release_is_read(real_data, tmp_path):

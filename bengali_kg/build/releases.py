@@ -1,0 +1,118 @@
+"""The step that takes a release in: fetch it, parse it, judge it, and note what it changed."""
+
+import pyarrow as pa
+
+from bengali_kg.build.context import Build, table_code
+from bengali_kg.errors import UserError
+from bengali_kg.settings.layers import remember
+from bengali_kg.warehouse import history
+from bengali_kg.warehouse.artifacts import Artifact, Plan, digest_of
+from bengali_kg.warehouse.checks import COMPLETE, READABLE, CheckFailed
+from bengali_kg.warehouse.records import CHANGE_HISTORY, SUGGESTION_HISTORY
+from bengali_kg.warehouse.snapshots import read_snapshots, write_snapshot
+from bengali_kg.warehouse.tables import CHANGES
+from bengali_kg.wordnet import health
+from bengali_kg.wordnet.changes import list_changes
+from bengali_kg.wordnet.download import download
+from bengali_kg.wordnet.parse import parse_source
+from bengali_kg.wordnet.release import read_release
+from bengali_kg.wordnet.sample import is_sample
+from bengali_kg.wordnet.sources import NoSource, lasting_name, locate, public_name
+
+DOWNLOADS = "downloads"
+
+
+def wordnet(build: Build) -> list[Artifact]:
+    """The source and the tables parsed from it, published together: a bad release leaves the last good one in place."""
+    store, releases = build.store, history.read_log(build.store, "releases")
+    _require_one_language(build, releases)
+    name = lasting_name(build.settings.source, store.root.parent)
+    source = _source(build, name)
+    tables = _parsed(build, source)
+    release = releases[-1] if releases else None
+    if not release or release["checksum"] != source.facts["checksum"]:
+        release = _admit(build, source, tables, release)
+    changes = _changes(build, source, release["release"])
+    with store.lock:
+        remember(store.root, source=name, language=build.settings.language)
+        return build.publish([source, *tables, changes])
+
+
+def _source(build: Build, name: str) -> Artifact:
+    language, warn = build.settings.language, build.reporter.warn
+    facts = {"origin": public_name(name), "language": language}
+    try:
+        path = locate(name, lambda url: download(url, build.store.root / DOWNLOADS, warn))
+    except NoSource:  # as in a warehouse that was copied to another machine
+        for held in build.store.current().all("source"):
+            if facts.items() <= held.facts.items():
+                warn(f"The source {name} is gone. Using the warehouse's copy of it; name its new place with --source.")
+                return held
+        raise
+    release = read_release(path, language)
+    if release.skipped:
+        warn(f"Skipped these files, which are not named as the layout has it: {', '.join(release.skipped)}.")
+    facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language
+    facts["checksum"] = digest_of(release.checksums())
+    plan = Plan("source", table_code(read_release.__module__), settings=facts)
+    return build.store.find(plan) or build.add(plan, release.lines(), **facts)
+
+
+def _parsed(build: Build, source: Artifact) -> list[Artifact]:
+    try:
+        return build.derive(["synsets", "senses", "edges", "foreign_edges", "rejected_rows"], parse_source, [source])
+    except CheckFailed:
+        raise
+    except UserError as error:  # there is nothing to build on, so this can't be accepted
+        raise CheckFailed(READABLE, str(error)) from error
+
+
+def _admit(build: Build, source: Artifact, parsed: list[Artifact], last: history.Record | None) -> history.Record:
+    """Add a new release to the history, if it passes its checks or the user accepts it."""
+    tables = _read(build, parsed)
+    sizes = health.sizes_of(tables)
+    problems = {READABLE: health.unreadable(build.read(source), tables["rejected_rows"])}
+    # Any wordnet may replace the sample that a warehouse was tried out on.
+    if last and (last["data"] != "sample" or last["origin"] == source.facts["origin"]):
+        problems[COMPLETE] = health.losses(last, sizes)
+    for check, problem in problems.items():
+        if problem and not build.settings.accept_release:
+            way_out = "To take it anyway, run with --accept-release (in the Launchpad, accept_release: true)."
+            raise CheckFailed(check, f"{problem} The warehouse is as it was. {way_out}")
+    if despite := " ".join(filter(None, problems.values())):
+        build.reporter.warn(f"Accepted the release, as asked. {despite}")
+
+    number = last["release"] + 1 if last else 1
+    write_snapshot(build.store, CHANGE_HISTORY, number, _compare(build, source, tables))
+    release = {"id": number, "release": number, "time": history.now(), **source.facts, **sizes}
+    history.append(build.store, "releases", [release | {"accepted_despite": despite or None}])
+    return release
+
+
+def _compare(build: Build, source: Artifact, tables: dict[str, pa.Table]) -> pa.Table:
+    """The changes from the published release. A first one has none, and nor has the first after the sample."""
+    for held in build.store.current().all("source"):
+        if held.facts["data"] == source.facts["data"]:
+            suggested = read_snapshots(build.store, SUGGESTION_HISTORY)
+            return list_changes(_read(build, _parsed(build, held)), tables, suggested)
+    return CHANGES.schema.empty_table()
+
+
+def _changes(build: Build, source: Artifact, release: int) -> Artifact:
+    plan = Plan("changes", table_code(), [source], {"release": release})
+    return build.store.find(plan) or build.add(
+        plan, read_snapshots(build.store, CHANGE_HISTORY, release), release=release
+    )
+
+
+def _read(build: Build, artifacts: list[Artifact]) -> dict[str, pa.Table]:
+    return {artifact.name: build.read(artifact) for artifact in artifacts}
+
+
+def _require_one_language(build: Build, releases: list[history.Record]) -> None:
+    for release in releases:
+        if release["data"] != "sample" and release["language"] != build.settings.language:
+            raise UserError(
+                f"{build.store.root} holds {release['language'].title()}, and a warehouse keeps one language. "
+                f"Leave out --language, or give {build.settings.language!r} a --warehouse of its own."
+            )

@@ -1,0 +1,3 @@
+"""The results as one HTML file."""
+
+REPORT = "report.html"  # in the warehouse

@@ -1,0 +1,110 @@
+"""Gathering what the report shows, and filling in its template."""
+
+import base64
+import io
+from itertools import groupby
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from bengali_kg import summary
+from bengali_kg.charts import calibration_chart, fold_losses, loss_chart
+from bengali_kg.evaluation import paper
+from bengali_kg.evaluation.folds import PROTOCOL
+from bengali_kg.evaluation.leak_free import LEAK_FREE
+from bengali_kg.files import checksum
+from bengali_kg.report.neighbourhood import neighbourhood
+from bengali_kg.warehouse.artifacts import Current
+from bengali_kg.warehouse.store import Store
+from bengali_kg.warehouse.views import connect, holds_sample
+from bengali_kg.wordnet.relations import relation
+from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+from bengali_kg.wordnet.sources import is_url
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+TEMPLATE = Path(__file__).with_name("template.html")
+FONT = Path(__file__).with_name("font") / "NotoSansBengali.woff2"
+
+# Each gives the template a list of rows.
+_QUERIES = {
+    "releases": "FROM releases WHERE release <= getvariable('release') ORDER BY release",
+    "sizes": """
+        SELECT (SELECT count(*) FROM synsets) AS synsets, (SELECT count(DISTINCT word) FROM senses) AS words,
+            count(*) AS edges, count(DISTINCT relation) AS relations,
+            (SELECT count(DISTINCT id) FROM (SELECT unnest([head_id, tail_id]) AS id FROM edges)) AS connected,
+            (SELECT count(*) FROM triples) AS triples, (SELECT count(*) FROM rejected_rows) AS rejected
+        FROM edges
+    """,
+    "calibration": """
+        SELECT relation, heads, round(avg(queries))::INT AS queries, avg(base_rate) AS base_rate, avg(error) AS error,
+            avg(brier) AS brier, avg(base_brier) AS base_brier,
+            list((fold, bin_confidence, bin_share) ORDER BY fold) AS folds
+        FROM calibration WHERE heads = 'unlinked' GROUP BY ALL ORDER BY max(base_rate * queries) DESC, relation
+    """,
+    "suggestions": "FROM with_words('suggestions') ORDER BY confidence DESC, head_id, tail_id LIMIT 20",
+    "findings": """
+        SELECT kind, count(*) AS count, first(words[1] ORDER BY synset_ids) AS word, min(synset_id) AS synset_id,
+            first(detail ORDER BY synset_ids, detail) AS detail
+        FROM findings JOIN synsets ON synset_id = synset_ids[1] GROUP BY kind ORDER BY count DESC, kind
+    """,
+    "changes": """
+        SELECT kind, change, count(*) AS count, list(detail ORDER BY synset_id, head_id, detail)[:5] AS examples
+        FROM changes GROUP BY ALL ORDER BY list_position(['synset', 'word', 'edge', 'suggestion'], kind), change
+    """,
+}
+
+
+def template_version() -> str:
+    return checksum(TEMPLATE) + checksum(FONT)
+
+
+def render(store: Store) -> str:
+    import jinja2
+
+    current = store.current()
+    source = current.one("source").facts
+    with connect(store) as connection:
+        connection.execute("SET VARIABLE release = ?", [current.release])
+        content: dict[str, Any] = {name: summary.dicts(connection, sql) for name, sql in _QUERIES.items()}
+        content["neighbourhood"] = neighbourhood(connection)
+        content["protocols"] = [_protocol(connection, current, name) for name in (PROTOCOL, LEAK_FREE)]
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "reads": lambda r: relation(r).reads}
+    return environment.from_string(TEMPLATE.read_text("utf-8")).render(
+        **content,
+        language=source["language"].title(),
+        # The file is for sending, so it leaves out the folders of this machine.
+        origin=source["origin"] if is_url(source["origin"]) else PurePath(source["origin"]).name,
+        notice=SAMPLE_NOTICE if holds_sample(current) else "",
+        paper=paper.SIZES,
+        losses=_loss_charts(current),
+        calibration_chart=lambda folds: _image(calibration_chart(folds)),
+        font=base64.b64encode(FONT.read_bytes()).decode(),
+    )
+
+
+def _protocol(connection: duckdb.DuckDBPyConnection, current: Current, name: str) -> dict[str, object]:
+    results = summary.results_of(connection, name)
+    return {
+        "name": name,
+        "bars": [(summary.method_name(row), row["mrr"], row["mrr_std"], row["engine"] == "none") for row in results],
+        "overall": summary.overall(connection, current, name, results),
+        "by_relation": summary.by_relation(connection, name, results, enough=0),
+    }
+
+
+def _loss_charts(current: Current) -> dict[str, str]:
+    models = sorted(current.all("model"), key=lambda model: summary.method_name(model.labels))
+    by_method = groupby(models, lambda model: summary.method_name(model.labels))
+    return {method: _image(loss_chart(fold_losses(folds))) for method, folds in by_method}
+
+
+def _image(figure: "Figure") -> str:
+    from matplotlib import rc_context
+
+    with rc_context({"svg.hashsalt": "report"}):  # the same results give the same bytes
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"

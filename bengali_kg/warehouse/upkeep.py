@@ -1,0 +1,64 @@
+"""Keeping the cache sound and bounded. Nothing here touches the history or the settings."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bengali_kg.files import DRAFTS
+from bengali_kg.warehouse.store import Manifest, Store
+
+
+@contextmanager
+def turn(root: Path, warn: Callable[[str], None]) -> Iterator[None]:
+    """One run at a time: each takes every core, and one could replace the inputs that another is building on."""
+    lock = FileLock(root / ".run.lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        warn("Waiting for another run on this warehouse to end.")
+        held = lock.acquire(poll_interval=0.5)
+    with held:
+        yield
+
+
+def discard_damaged(store: Store, warn: Callable[[str], None]) -> None:
+    """Delete the published artifacts whose content has changed, so that no step or view reads them."""
+    published = store.read_manifest().published.values()
+    if damaged := [found for found in published if store.folder(found).exists() and not store.find(found)]:
+        remove(map(store.folder, damaged))
+        warn(f"Damaged files were found, and will be computed again: {', '.join(found.slot for found in damaged)}.")
+
+
+def sweep(store: Store, keep_previous: bool = True) -> int:
+    """Delete the artifacts that are out of date, and what killed runs left. Return the bytes. Call it in a `turn`.
+
+    The previous generation serves clients that are still open, and makes it free to take one change back.
+    """
+    with store.lock:
+        before = store.read_manifest()
+        if not before.published:
+            return 0  # the manifest may be lost, and the next run will restore it from the artifacts
+        previous = before.previous if keep_previous else set()
+        wanted = before.current_keys() | previous
+        drafts = [path for place in ("", "*/", "*/*/") for path in store.root.glob(place + DRAFTS)]
+        freed = remove([*drafts, *(folder for folder in store.folders() if folder.name not in wanted)])
+        after = Manifest({slot: found for slot, found in before.published.items() if found.key in wanted}, previous)
+        if after != before:
+            store.write_manifest(after)
+        return freed
+
+
+def remove(paths: Iterable[Path]) -> int:
+    """Delete files and folders, and return their bytes."""
+    freed = 0
+    for path in paths:
+        if path.is_dir():
+            freed += sum(file.stat().st_size for file in path.iterdir())
+            shutil.rmtree(path)
+        else:
+            freed += path.stat().st_size
+            path.unlink()
+    return freed

@@ -1,0 +1,119 @@
+import errno
+import shutil
+import signal
+import subprocess
+import sys
+from itertools import count
+
+import dagster as dg
+import duckdb
+import pytest
+
+from bengali_kg import UserError, Warehouse
+from bengali_kg.build import releases
+from bengali_kg.embedding.model import Model
+from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.launch import materialise
+from bengali_kg.warehouse.catalogue import refresh_catalogue
+from bengali_kg.warehouse.store import Store
+from tests.helpers import COMMAND, QUICK, Recorder, bengali_kg, build_all, edit, new_build, query, wait_for
+
+OPTIONS = [f"--set={key}={value}" for key, value in QUICK.items()]
+# Every write becomes visible by a rename, so a kill before each of them tries every state that a kill can leave.
+UPDATE = """
+import os, pathlib, sys, types
+from bengali_kg.build import context, releases
+from bengali_kg.warehouse.catalogue import refresh_catalogue
+
+warehouse, source, fuse = pathlib.Path(sys.argv[1]), sys.argv[2], iter(range(int(sys.argv[3]), -1, -1))
+sys.addaudithook(lambda event, _: event == "os.rename" and not next(fuse) and os.kill(os.getpid(), 9))
+build = context.Build(warehouse, {"source": source}, types.SimpleNamespace(warn=sys.exit))
+releases.wordnet(build)
+refresh_catalogue(build.store, sys.exit)
+"""
+STATE = "SELECT (SELECT count(*) FROM senses WHERE word = 'বিদ্যমানতা'), (SELECT count(*) FROM evaluation_summary)"
+
+
+def digests(warehouse, name):
+    return {found.slot: found.digest for found in Store(warehouse).current().all(name)}
+
+
+def test_a_kill_at_any_point_of_an_update_leaves_one_whole_release(built, sample_copy, tmp_path):
+    edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
+    for renames in count():
+        warehouse = shutil.copytree(built, tmp_path / str(renames))
+        refresh_catalogue(Store(warehouse), pytest.fail)
+        ended = subprocess.run([sys.executable, "-B", "-c", UPDATE, warehouse, sample_copy, str(renames)]).returncode
+        assert query(warehouse, STATE) in ([(0, 10)], [(1, 0)])
+        with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
+            assert connection.execute(STATE).fetchall() in ([(0, 10)], [(1, 0)])
+        releases.wordnet(new_build(warehouse, source=str(sample_copy)))
+        refresh_catalogue(Store(warehouse), pytest.fail)
+        with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
+            assert connection.execute(STATE).fetchall() == [(1, 0)]
+        assert query(warehouse, "SELECT release, word FROM change_history WHERE kind = 'word'") == [(2, "বিদ্যমানতা")]
+        if ended != -signal.SIGKILL:
+            break
+    assert (ended, renames > 10) == (0, True)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_after_an_ending_the_finished_folds_are_kept_and_the_results_are_the_same(built, tmp_path, ending):
+    warehouse = tmp_path / "interrupted"
+    command = [
+        *COMMAND,
+        "run",
+        "--warehouse",
+        warehouse,
+        "--select=predicted_triples",
+        *OPTIONS,
+        "--set=hole.epochs=9999",
+    ]
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+        try:
+            wait_for(lambda: len(digests(warehouse, "model")) == 6, run)
+        finally:
+            run.send_signal(ending)
+    assert run.returncode != 0
+    assert query(warehouse, "SELECT count(*) FROM runs") == [(6,)]
+    build_all(warehouse, **QUICK)
+    assert query(warehouse, "SELECT count(*) FROM runs") == [(18,)]
+    assert digests(warehouse, "metrics") == digests(built, "metrics")
+
+
+def test_a_full_disk_is_named_and_loses_nothing(built, monkeypatch):
+    def save(model, folder):
+        (folder / "model.safetensors").write_bytes(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before, settings = sorted(built.glob("artifacts/model/*")), QUICK | {"seed": 1}
+    with monkeypatch.context() as patch:
+        patch.setattr(Model, "save", save)
+        with pytest.raises(UserError, match="disk is full"):
+            materialise(Warehouse(built), ["hole"], settings, Recorder())
+    assert sorted(built.glob("artifacts/model/*")) == before
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
+    materialise(Warehouse(built), ["hole"], settings, Recorder())
+    assert len(digests(built, "model")) == 18 + 6
+
+
+def test_two_first_runs_at_once_train_each_fold_once(built, tmp_path):
+    command = [*COMMAND, "run", "--warehouse", tmp_path / "shared", "--select=predicted_triples", *OPTIONS]
+    runs = [subprocess.Popen(command) for _ in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert query(tmp_path / "shared", "SELECT count(*) FROM runs") == [(18,)]
+    assert digests(tmp_path / "shared", "predicted_triples") == digests(built, "predicted_triples")
+
+
+def test_a_bad_release_fails_its_check_in_dagster_and_the_flag_accepts_it(built, sample_copy):
+    materialise(Warehouse(built), ["source"], {"source": str(sample_copy)}, Recorder())
+    (sample_copy / "synset_relations/hypernymy.noun").unlink()
+    with pytest.raises(UserError, match="--accept-release"):
+        materialise(Warehouse(built), ["triples"], {}, Recorder())
+    with open_instance(built) as instance:
+        check = dg.AssetCheckKey(dg.AssetKey("source"), "release_complete")
+        assert not instance.get_latest_asset_check_evaluation_record(check).evaluation.passed
+    assert (
+        "Accepted the release" in bengali_kg("run", "--select=source", "--accept-release", "--warehouse", built).stderr
+    )
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(0,)]

@@ -1,0 +1,53 @@
+import os
+import signal
+import socket
+import subprocess
+
+import dagster as dg
+import pytest
+
+from bengali_kg import UserError, Warehouse
+from bengali_kg.build import releases
+from bengali_kg.pipeline.instance import alive, open_instance
+from bengali_kg.pipeline.schedule import schedules
+from bengali_kg.settings.layers import remember
+from tests.helpers import COMMAND, edit, new_build, pack, query, wait_for
+
+
+def test_the_schedule_is_daily_and_on_unless_the_settings_say_otherwise(tmp_path):
+    [daily] = schedules(Warehouse(tmp_path), "build")
+    assert (daily.cron_schedule, daily.default_status) == ("0 3 * * *", dg.DefaultScheduleStatus.RUNNING)
+    remember(tmp_path, schedule="")
+    assert schedules(Warehouse(tmp_path), "build") == []
+    remember(tmp_path, schedule="every day")
+    with pytest.raises(UserError, match="no cron expression"):
+        schedules(Warehouse(tmp_path), "build")
+
+
+@pytest.mark.parametrize(("last_run", "launched"), [("failed", 1), ("killed", 1), ("at work", 0)])
+def test_a_tick_launches_a_run_unless_the_last_is_still_at_work(tmp_path, last_run, launched):
+    [schedule] = schedules(Warehouse(tmp_path), "build")
+    status = dg.DagsterRunStatus.FAILURE if last_run == "failed" else dg.DagsterRunStatus.STARTED
+    run = dg.DagsterRun("build", status=status, tags={"dagster/schedule_name": schedule.name})
+    with open_instance(tmp_path) as instance, alive(instance, run.run_id if last_run == "at work" else "other"):
+        instance.add_run(run)
+        (tmp_path / "dagster_home/alive" / run.run_id).touch()
+        assert len(schedule.evaluate_tick(dg.build_schedule_context(instance)).run_requests) == launched
+
+
+def test_the_daemon_takes_an_update_in_by_itself(built, host, sample_copy):
+    releases.wordnet(new_build(built, source=host.url))
+    remember(built, schedule="* * * * *")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [*COMMAND, "ui", "--port", str(port), "--warehouse", built]
+    with subprocess.Popen(command, start_new_session=True) as ui:
+        try:
+            edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
+            host.body = pack(sample_copy).read_bytes()
+            wait_for(lambda: query(built, "FROM triples WHERE head = 'বিদ্যমানতা'"), ui)
+        finally:
+            os.killpg(ui.pid, signal.SIGKILL)
+    assert query(built, "SELECT change, word FROM changes WHERE kind = 'word'") == [("added", "বিদ্যমানতা")]
+    with open_instance(built) as instance:
+        assert instance.get_runs()[-1].tags["dagster/schedule_name"] == "update"

@@ -1,0 +1,54 @@
+import httpx
+import pytest
+from lxml import html
+
+from bengali_kg.report.server import serve_report
+from tests.helpers import bengali_kg, edit, query
+
+MARKUP = '<script>alert("x")</script>&amp;'
+
+
+def page_of(warehouse):
+    return html.fromstring((warehouse / "report.html").read_text("utf-8"))
+
+
+def test_the_report_is_linked_from_the_run_and_needs_nothing_else(default_run):
+    warehouse, result = default_run
+    assert result.stdout.endswith(f"Report: {(warehouse / 'report.html').as_uri()}\n")
+    page = page_of(warehouse)
+    assert {link[:5] for *_, link, _ in page.iterlinks() if not link.startswith("#")} == {"data:"}
+    assert all(page.get_element_by_id(anchor[1:]) is not None for anchor in page.xpath("//nav/a/@href"))
+    assert len(page.xpath("//img")) == 6
+
+
+def test_the_report_says_what_the_views_say(default_run):
+    warehouse, _ = default_run
+    page = page_of(warehouse)
+    text = " ".join(page.text_content().split())
+    assert "Synsets56636,346" in text
+    assert "model-written" in text
+    for (mrr,) in query(warehouse, "SELECT mrr FROM evaluation_summary"):
+        assert f"{mrr:.3f} ±" in text
+    [(evidence,)] = query(warehouse, "SELECT evidence FROM suggestions ORDER BY confidence DESC LIMIT 1")
+    assert evidence in page.xpath("//ol/li")[0].text_content()
+    # As text, which the browser shapes, and not as outlines.
+    centre, *around = (node.text for node in page.xpath("//svg//text"))
+    assert {word for (word,) in query(warehouse, "SELECT tail_words[1] FROM links_of(?)", centre)} & set(around)
+
+
+def test_an_update_shows_in_the_report_as_text_and_without_local_paths(complete, sample_copy):
+    edit(sample_copy / "synsets/all.bengali", "অস্তিত্ব আছে", MARKUP)
+    assert bengali_kg("run", "--source", sample_copy, "--warehouse", complete).returncode == 0
+    page = page_of(complete)
+    assert "Release 2" in page.text_content()
+    assert MARKUP in page.text_content()
+    assert not page.xpath("//script")
+    assert str(sample_copy.parent) not in page.text_content()
+
+
+@pytest.mark.parametrize("other", ["settings.toml", "history/releases.jsonl", ""])
+def test_the_server_gives_the_report_and_nothing_else(default_run, other):
+    report = default_run[0] / "report.html"
+    url = httpx.URL(serve_report(report, "127.0.0.1"))
+    assert httpx.get(url, trust_env=False).content == report.read_bytes()
+    assert httpx.get(url.copy_with(path=f"/{other}"), trust_env=False).status_code == 404
