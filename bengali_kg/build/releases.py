@@ -44,11 +44,10 @@ def _source(build: Build, name: str) -> Artifact:
     try:
         path = locate(name, lambda url: download(url, build.store.root / DOWNLOADS, warn))
     except NoSource:  # as in a warehouse that was copied to another machine
-        for held in build.store.current().all("source"):
-            if facts.items() <= held.facts.items():
-                warn(f"The source {name} is gone. Using the warehouse's copy of it; name its new place with --source.")
-                return held
-        raise
+        if not (held := _held(build, **facts)):
+            raise
+        warn(f"The source {name} is gone. Using the warehouse's copy of it; name its new place with --source.")
+        return held
     release = read_release(path, language)
     if release.skipped:
         warn(f"Skipped these files, which are not named as the layout has it: {', '.join(release.skipped)}.")
@@ -73,7 +72,7 @@ def _admit(build: Build, source: Artifact, parsed: list[Artifact], last: history
     sizes = health.sizes_of(tables)
     problems = {READABLE: health.unreadable(build.read(source), tables["rejected_rows"])}
     # Any wordnet may replace the sample that a warehouse was tried out on.
-    if last and (last["data"] != "sample" or last["origin"] == source.facts["origin"]):
+    if last and (last["data"] != "sample" or _held(build, origin=source.facts["origin"])):
         problems[COMPLETE] = health.losses(last, sizes)
     for check, problem in problems.items():
         if problem and not build.settings.accept_release:
@@ -91,11 +90,14 @@ def _admit(build: Build, source: Artifact, parsed: list[Artifact], last: history
 
 def _compare(build: Build, source: Artifact, tables: dict[str, pa.Table]) -> pa.Table:
     """The changes from the published release. A first one has none, and nor has the first after the sample."""
-    for held in build.store.current().all("source"):
-        if held.facts["data"] == source.facts["data"]:
-            suggested = read_snapshots(build.store, SUGGESTION_HISTORY)
-            return list_changes(_read(build, _parsed(build, held)), tables, suggested)
-    return CHANGES.schema.empty_table()
+    if not (held := _held(build, data=source.facts["data"])):
+        return CHANGES.schema.empty_table()
+    return list_changes(_read(build, _parsed(build, held)), tables, read_snapshots(build.store, SUGGESTION_HISTORY))
+
+
+def _held(build: Build, **facts: str) -> Artifact | None:
+    """The published source, if these facts are true of it."""
+    return next((held for held in build.store.current().all("source") if facts.items() <= held.facts.items()), None)
 
 
 def _changes(build: Build, source: Artifact, release: int) -> Artifact:

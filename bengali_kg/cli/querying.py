@@ -1,60 +1,83 @@
-"""`bengali-kg sql`: a query's result as a table, CSV or JSON."""
+"""`bengali-kg sql`: a query's result as a table, CSV or JSON. The last two are streamed."""
 
 import csv
 import json
 import shutil
 import sys
+import textwrap
+from collections.abc import Iterator
 
 import duckdb
 
 from bengali_kg.errors import UserError
 from bengali_kg.warehouse.api import Warehouse
-from bengali_kg.warehouse.store import Store
-from bengali_kg.warehouse.views import holds_sample
+from bengali_kg.warehouse.views import contents, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 TABLE_ROWS = 1000
-LIST_VIEWS = """
-    SELECT name, description FROM (
-        SELECT view_oid AS place, view_name AS name, comment AS description FROM duckdb_views() WHERE NOT internal
-        UNION ALL SELECT function_oid, function_name || '(' || parameters[1] || ')', comment FROM duckdb_functions()
-        WHERE function_type = 'table_macro' AND NOT internal
-    ) ORDER BY place
-"""
+BATCH = 20_000  # rows held at a time
+_CSV_FIELD = r"""if(regexp_matches({0}, '[",\r\n]'), '"' || replace({0}, '"', '""') || '"', coalesce({0}, ''))"""
 
 
 def print_query(warehouse: Warehouse, query: str | None, output: str) -> None:
-    with warehouse.connect() as connection:
-        try:
-            result = connection.sql(query or LIST_VIEWS)
-            if result is None:
-                print("The statement gave no rows. Tables made here last for one command.", file=sys.stderr)
-            else:
-                {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
-        except duckdb.Error as error:
-            raise UserError(str(error)) from error
-    if holds_sample(Store(warehouse.path).current()):
+    store = warehouse.store()
+    if not query and output == "table":
+        _print_contents()
+    else:
+        with warehouse.connect() as connection:
+            try:
+                result = connection.sql(query) if query else _contents(connection)
+                if result is None:
+                    print("The statement gave no rows. Tables made here last for one command.", file=sys.stderr)
+                else:
+                    {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
+            except duckdb.Error as error:
+                raise UserError(str(error)) from error
+    if holds_sample(store.current()):
         print(SAMPLE_NOTICE, file=sys.stderr)
 
 
+def _print_contents() -> None:
+    indent, width = max(map(len, contents())) + 2, max(60, _width())
+    for name, description in contents().items():
+        print(textwrap.fill(name.ljust(indent) + description, width, subsequent_indent=" " * indent))
+
+
+def _contents(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
+    columns = [list(column) for column in zip(*contents().items(), strict=True)]
+    return connection.sql("SELECT unnest(?) AS name, unnest(?) AS description", params=columns)
+
+
+def _width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
+
+
 def _print_table(result: duckdb.DuckDBPyRelation) -> None:
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
-    result.show(max_width=width, max_rows=TABLE_ROWS)
+    result.show(max_width=_width(), max_rows=TABLE_ROWS)
 
 
 def _print_csv(result: duckdb.DuckDBPyRelation) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    rows = result.project("COLUMNS(*)::VARCHAR").iter_rows()
-    writer.writerow(result.columns)
-    writer.writerows(rows)
+    fields = ", ".join(_CSV_FIELD.format(f"#{place + 1}::VARCHAR") for place in range(len(result.columns)))
+    # Readers skip an empty line.
+    batches = _batches(result.project(f"""coalesce(nullif(concat_ws(',', {fields}), ''), '""')"""))
+    csv.writer(sys.stdout, lineterminator="\n").writerow(result.columns)
+    for lines in batches:
+        print("\n".join(lines))
 
 
 def _print_json(result: duckdb.DuckDBPyRelation) -> None:
     opening = "["
-    for (text,) in result.set_alias("__row").project("to_json(__row)").iter_rows():
-        sys.stdout.write(opening + (_finite(text) if "NaN" in text or "Infinity" in text else text))
+    for rows in _batches(result.set_alias("__row").project("to_json(__row)::VARCHAR")):
+        sys.stdout.write(
+            opening + ",\n".join(_finite(row) if "NaN" in row or "Infinity" in row else row for row in rows)
+        )
         opening = ",\n"
     print("[]" if opening == "[" else "]")
+
+
+def _batches(texts: duckdb.DuckDBPyRelation) -> Iterator[list[str]]:
+    """By way of Arrow, since DuckDB's own iterator first computes the whole result."""
+    return (batch.column(0).to_pylist() for batch in texts.to_arrow_reader(BATCH) if len(batch))
 
 
 def _finite(row: str) -> str:

@@ -52,7 +52,8 @@ _QUERIES = {
     """,
     "changes": """
         SELECT kind, change, count(*) AS count, list(detail ORDER BY synset_id, head_id, detail)[:5] AS examples
-        FROM changes GROUP BY ALL ORDER BY list_position(['synset', 'word', 'edge', 'suggestion'], kind), change
+        FROM changes GROUP BY kind, change
+        ORDER BY list_position(['synset', 'word', 'edge', 'suggestion'], kind), change
     """,
 }
 

@@ -42,8 +42,6 @@ COMPLETE = Check(
     f"A release may lose up to {MOST_LOST:.0%} of the synsets, words and edges, unless it was accepted on purpose.",
 )
 CHECKS = [
-    READABLE,
-    COMPLETE,
     *map(_keys_unique, ["synsets", "senses", "edges", "triples"]),
     Check(
         "edges",
@@ -98,7 +96,7 @@ CHECKS = [
 
 
 def checks_of(*tables: str) -> list[Check]:
-    return [check for check in CHECKS if check.table in tables]
+    return [check for check in [READABLE, COMPLETE, *CHECKS] if check.table in tables]
 
 
 def enforce(checks: list[Check], tables: Mapping[str, pa.Table]) -> None:

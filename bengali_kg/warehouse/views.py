@@ -51,6 +51,12 @@ def view_script(store: Store) -> str:
     )
 
 
+def contents() -> dict[str, str]:
+    """The description of each view and macro."""
+    views = {table.name: table.description for table in (*TABLES.values(), *_OF_HISTORY)}
+    return views | {f"{macro.name}({macro.parameter})": macro.description for macro in macros.TABLE_MACROS}
+
+
 def _views(store: Store, current: Current) -> Iterator[str]:
     """Each after those that it reads."""
     selects = {

@@ -37,7 +37,7 @@ def test_results_of_old_data_are_hidden_at_once_and_return_with_it(built, sample
     with pytest.raises(UserError, match="no current"):
         ranks.ranks(new_build(built))
     assert computed(build_all(built, **QUICK))["model"] == 18
-    assert not computed(build_all(built, source="sample", **QUICK))
+    assert computed(build_all(built, source="sample", **QUICK)) == {"changes": 1}
     assert query(built, "SELECT count(*), count(DISTINCT release) FROM runs") == [(36, 2)]
 
 

@@ -1,12 +1,13 @@
 import csv
 import json
 import socket
+import subprocess
 
 import pytest
 import torch
 
 from bengali_kg import Warehouse
-from tests.helpers import bengali_kg
+from tests.helpers import COMMAND, bengali_kg
 
 
 def test_a_bare_run_prints_the_summary_and_nothing_else(default_run):
@@ -86,6 +87,21 @@ def test_sql_formats_in_an_ascii_locale(default_run):
 def test_sql_lists_the_views_and_prints_an_empty_result(default_run):
     assert "predicted_triples" in bengali_kg("sql", "--warehouse", default_run[0]).stdout
     assert bengali_kg("sql", "FROM rejected_rows", "--format=json", "--warehouse", default_run[0]).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("output", ["csv", "json"])
+def test_sql_streams_an_endless_result_and_ends_quietly_with_its_reader(default_run, output):
+    command = [*COMMAND, "sql", "FROM range(1_000_000_000_000)", "--format", output, "--warehouse", default_run[0]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"1000" in process.stdout.read(100_000)
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_csv_gives_any_text_back(command):
+    texts = ["a,b", 'say "x"', "two\nlines", "", None]
+    printed = command("sql", "SELECT unnest(['a,b', 'say \"x\"', 'two\nlines', '', NULL]) AS \"a,b\"", "--format=csv")
+    assert list(csv.reader(printed.splitlines(keepends=True))) == [[text or ""] for text in ["a,b", *texts]]
 
 
 @pytest.mark.parametrize(
