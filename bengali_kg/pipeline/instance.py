@@ -1,17 +1,21 @@
 """A warehouse's Dagster instance, which keeps the history of its runs."""
 
+import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
 from filelock import FileLock, Timeout
+from sqlalchemy.exc import OperationalError
 
 from bengali_kg.errors import UserError
 from bengali_kg.files import replace_text
 
 PACKAGED = Path(__file__).with_name("dagster.yaml")
 CHECKOUT = Path(__file__).resolve().parents[2]
+GRACE = 600  # seconds that a run may take to show that it is alive
 
 
 def dagster_home(warehouse: Path) -> Path:
@@ -30,11 +34,17 @@ def dagster_home(warehouse: Path) -> Path:
 @contextmanager
 def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
     home = dagster_home(warehouse)
-    with FileLock(home / ".lock"):  # two first runs would both create its databases
-        instance = dg.DagsterInstance.from_config(str(home))
-        fail_dead_runs(instance)
-    with instance:
-        yield instance
+    try:
+        with FileLock(home / ".lock"):  # two first runs would both create its databases
+            instance = dg.DagsterInstance.from_config(str(home))
+            living_runs(instance)
+        with instance:
+            yield instance
+    except (OperationalError, sqlite3.OperationalError) as error:
+        raise UserError(
+            f"Dagster could not write its history in {home}: {getattr(error, 'orig', error)}. If the disk is full, "
+            "free some space, as `bengali-kg prune` does, and try again: finished work is kept."
+        ) from error
 
 
 @contextmanager
@@ -45,12 +55,25 @@ def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     pulse.unlink(missing_ok=True)
 
 
-def fail_dead_runs(instance: dg.DagsterInstance) -> None:
-    """A killed run stays STARTED, and would keep its place in Dagster's queue for good."""
-    for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING])):
-        if (pulse := _pulse(instance, run.run_id)).exists():
-            with suppress(Timeout), FileLock(pulse, blocking=False):
-                instance.report_run_failed(run, "The run's process ended before the run did.")
+def living_runs(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
+    """The others that seem at work are marked as failed: a killed run would keep its place in the queue for good."""
+    living, status = [], dg.DagsterRunStatus
+    for record in instance.get_run_records(dg.RunsFilter(statuses=[status.STARTING, status.STARTED, status.CANCELING])):
+        pulse = _pulse(instance, record.dagster_run.run_id)
+        if _is_held(pulse) if pulse.exists() else time.time() - record.update_timestamp.timestamp() < GRACE:
+            living.append(record.dagster_run)
+        else:
+            instance.report_run_failed(record.dagster_run, "The run's process ended before the run did.")
+            pulse.unlink(missing_ok=True)
+    return living
+
+
+def _is_held(lock: Path) -> bool:
+    try:
+        with FileLock(lock, blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 def _pulse(instance: dg.DagsterInstance, run_id: str) -> Path:

@@ -3,7 +3,7 @@
 import dagster as dg
 
 from bengali_kg.errors import UserError
-from bengali_kg.pipeline.instance import fail_dead_runs
+from bengali_kg.pipeline.instance import living_runs
 from bengali_kg.settings.layers import FILE, load_settings
 from bengali_kg.warehouse.api import Warehouse
 
@@ -32,8 +32,6 @@ def schedules(warehouse: Warehouse, job: str) -> list[dg.ScheduleDefinition]:
 
 
 def _tick(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-    fail_dead_runs(context.instance)
-    at_work = dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags={"dagster/schedule_name": NAME})
-    if context.instance.get_runs_count(at_work):
+    if any(run.tags.get("dagster/schedule_name") == NAME for run in living_runs(context.instance)):
         return dg.SkipReason("The last scheduled run is still at work.")
     return dg.RunRequest()

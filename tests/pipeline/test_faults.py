@@ -1,4 +1,5 @@
 import errno
+import resource
 import shutil
 import signal
 import subprocess
@@ -95,6 +96,16 @@ def test_a_full_disk_is_named_and_loses_nothing(built, monkeypatch):
     assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
     materialise(Warehouse(built), ["hole"], settings, Recorder())
     assert len(digests(built, "model")) == 18 + 6
+
+
+def test_no_room_for_dagsters_history_is_named_and_the_next_run_works(built):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    arguments = ["run", "--select=triples", "--warehouse", built]
+    failed = subprocess.run([*COMMAND, *arguments], preexec_fn=limit, capture_output=True, text=True)
+    assert failed.stderr.startswith("Error: Dagster could not write")
+    assert bengali_kg(*arguments).returncode == 0
 
 
 def test_two_first_runs_at_once_train_each_fold_once(built, tmp_path):

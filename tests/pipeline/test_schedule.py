@@ -24,14 +24,18 @@ def test_the_schedule_is_daily_and_on_unless_the_settings_say_otherwise(tmp_path
         schedules(Warehouse(tmp_path), "build")
 
 
-@pytest.mark.parametrize(("last_run", "launched"), [("failed", 1), ("killed", 1), ("at work", 0)])
-def test_a_tick_launches_a_run_unless_the_last_is_still_at_work(tmp_path, last_run, launched):
+@pytest.mark.parametrize(
+    ("last_run", "launched"), [("failed", 1), ("killed", 1), ("never alive", 1), ("starting", 0), ("at work", 0)]
+)
+def test_a_tick_launches_a_run_unless_the_last_is_still_at_work(tmp_path, monkeypatch, last_run, launched):
+    monkeypatch.setattr("bengali_kg.pipeline.instance.GRACE", 600 if last_run in ("starting", "killed") else -1)
     [schedule] = schedules(Warehouse(tmp_path), "build")
     status = dg.DagsterRunStatus.FAILURE if last_run == "failed" else dg.DagsterRunStatus.STARTED
     run = dg.DagsterRun("build", status=status, tags={"dagster/schedule_name": schedule.name})
     with open_instance(tmp_path) as instance, alive(instance, run.run_id if last_run == "at work" else "other"):
         instance.add_run(run)
-        (tmp_path / "dagster_home/alive" / run.run_id).touch()
+        if last_run == "killed":
+            (tmp_path / "dagster_home/alive" / run.run_id).touch()
         assert len(schedule.evaluate_tick(dg.build_schedule_context(instance)).run_requests) == launched
 
 

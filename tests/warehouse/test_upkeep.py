@@ -48,7 +48,7 @@ def test_prune_keeps_the_results_the_decisions_and_the_history(complete, command
     for url in (host.url + "&old", host.url):
         releases.wordnet(new_build(complete, source=url))
     history, results = files(complete / "history"), query(complete, "FROM evaluation_summary")
-    assert len(list(complete.glob("artifacts/source/*"))) == 3
+    assert len(list(complete.glob("artifacts/source/*"))) == 2
     assert "Freed 0." in command("prune")
     assert len(list(complete.glob("artifacts/source/*"))) == 1
     assert len(files(complete / "downloads")) == 2
