@@ -17,7 +17,7 @@ def absolute(path: str | os.PathLike[str], base: Path = Path()) -> Path:
 
 
 def draft_of(path: Path) -> Path:
-    return path.with_name(f".{uuid.uuid4().hex}.tmp")
+    return path.parent / f".{uuid.uuid4().hex}.tmp"
 
 
 @contextmanager

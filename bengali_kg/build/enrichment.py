@@ -18,7 +18,7 @@ from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.warehouse.records import SUGGESTION_HISTORY
 from bengali_kg.warehouse.snapshots import add_to_snapshot
-from bengali_kg.wordnet.relations import edge_table
+from bengali_kg.wordnet.links import edge_table
 
 RANKERS_AT_A_TIME = 2  # each holds a gigabyte or so of features
 LABELS = {"protocol": LEAK_FREE, "model": "ranker", "recipe": "tuned", "engine": "torch"}

@@ -1,5 +1,8 @@
 """The step that takes a release in: fetch it, parse it, judge it, and note what it changed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 import pyarrow as pa
 
 from bengali_kg.build.context import Build, table_code
@@ -12,12 +15,12 @@ from bengali_kg.warehouse.records import CHANGE_HISTORY, SUGGESTION_HISTORY
 from bengali_kg.warehouse.snapshots import read_snapshots, write_snapshot
 from bengali_kg.warehouse.tables import CHANGES
 from bengali_kg.wordnet import health
-from bengali_kg.wordnet.changes import list_changes
-from bengali_kg.wordnet.download import download
+from bengali_kg.wordnet.changes import COMPARED, list_changes
+from bengali_kg.wordnet.download import copy_of, download
 from bengali_kg.wordnet.parse import parse_source
 from bengali_kg.wordnet.release import read_release
 from bengali_kg.wordnet.sample import is_sample
-from bengali_kg.wordnet.sources import NoSource, lasting_name, locate, public_name
+from bengali_kg.wordnet.sources import NoSource, lasting_name, locate, public_name, url_of
 
 DOWNLOADS = "downloads"
 
@@ -28,7 +31,8 @@ def wordnet(build: Build) -> list[Artifact]:
     _require_one_language(build, releases)
     name = lasting_name(build.settings.source, store.root.parent)
     source = _source(build, name)
-    tables = _parsed(build, source)
+    with _as_check():
+        tables = build.derive(["synsets", "senses", "edges", "foreign_edges", "rejected_rows"], parse_source, [source])
     release = releases[-1] if releases else None
     if not release or release["checksum"] != source.facts["checksum"]:
         release = _admit(build, source, tables, release)
@@ -39,16 +43,24 @@ def wordnet(build: Build) -> list[Artifact]:
 
 
 def _source(build: Build, name: str) -> Artifact:
-    language, warn = build.settings.language, build.reporter.warn
+    language, warn, downloads = build.settings.language, build.reporter.warn, build.store.root / DOWNLOADS
     facts = {"origin": public_name(name), "language": language}
-    try:
-        path = locate(name, lambda url: download(url, build.store.root / DOWNLOADS, warn))
-    except NoSource:  # as in a warehouse that was copied to another machine
-        if not (held := _held(build, **facts)):
-            raise
-        warn(f"The source {name} is gone. Using the warehouse's copy of it; name its new place with --source.")
+    held = _held(build, **facts)
+    if build.settings.keep_release:
+        if not held:
+            raise UserError(f"The warehouse has no release from {facts['origin']} to keep. Run without keep_release.")
         return held
-    release = read_release(path, language)
+    try:
+        path = locate(name, lambda url: download(url, downloads))
+    except NoSource as absence:
+        # The last download comes second, as it may be a release that failed its checks.
+        if not (held or ((url := url_of(name)) and (path := copy_of(url, downloads)).exists())):
+            raise
+        warn(f"{absence.cause} Using the copy that the warehouse has.")
+        if held:
+            return held
+    with _as_check() if held else nullcontext():
+        release = read_release(path, language)
     if release.skipped:
         warn(f"Skipped these files, which are not named as the layout has it: {', '.join(release.skipped)}.")
     facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language
@@ -57,12 +69,14 @@ def _source(build: Build, name: str) -> Artifact:
     return build.store.find(plan) or build.add(plan, release.lines(), **facts)
 
 
-def _parsed(build: Build, source: Artifact) -> list[Artifact]:
+@contextmanager
+def _as_check() -> Iterator[None]:
+    """A release that gives nothing to build on fails a check too, though it can't be accepted."""
     try:
-        return build.derive(["synsets", "senses", "edges", "foreign_edges", "rejected_rows"], parse_source, [source])
+        yield
     except CheckFailed:
         raise
-    except UserError as error:  # there is nothing to build on, so this can't be accepted
+    except UserError as error:
         raise CheckFailed(READABLE, str(error)) from error
 
 
@@ -76,23 +90,30 @@ def _admit(build: Build, source: Artifact, parsed: list[Artifact], last: history
         problems[COMPLETE] = health.losses(last, sizes)
     for check, problem in problems.items():
         if problem and not build.settings.accept_release:
-            way_out = "To take it anyway, run with --accept-release (in the Launchpad, accept_release: true)."
-            raise CheckFailed(check, f"{problem} The warehouse is as it was. {way_out}")
+            raise CheckFailed(
+                check,
+                f"{problem} The warehouse is as it was. Run with --accept-release to take the release anyway, or with "
+                "--keep-release to go on with the last one. In the Launchpad they are accept_release and keep_release.",
+            )
     if despite := " ".join(filter(None, problems.values())):
         build.reporter.warn(f"Accepted the release, as asked. {despite}")
 
     number = last["release"] + 1 if last else 1
-    write_snapshot(build.store, CHANGE_HISTORY, number, _compare(build, source, tables))
+    related = last and last["data"] == source.facts["data"]
+    changes = _compare(build, tables) if related else CHANGES.schema.empty_table()
+    write_snapshot(build.store, CHANGE_HISTORY, number, changes)
     release = {"id": number, "release": number, "time": history.now(), **source.facts, **sizes}
     history.append(build.store, "releases", [release | {"accepted_despite": despite or None}])
     return release
 
 
-def _compare(build: Build, source: Artifact, tables: dict[str, pa.Table]) -> pa.Table:
-    """The changes from the published release. A first one has none, and nor has the first after the sample."""
-    if not (held := _held(build, data=source.facts["data"])):
+def _compare(build: Build, tables: dict[str, pa.Table]) -> pa.Table:
+    published = build.store.read_manifest().published
+    intact = [published[name] for name in COMPARED if name in published and build.store.find(published[name])]
+    if len(intact) < len(COMPARED):
+        build.reporter.warn("The tables of the last release are lost, so the changes in this one can't be listed.")
         return CHANGES.schema.empty_table()
-    return list_changes(_read(build, _parsed(build, held)), tables, read_snapshots(build.store, SUGGESTION_HISTORY))
+    return list_changes(_read(build, intact), tables, read_snapshots(build.store, SUGGESTION_HISTORY))
 
 
 def _held(build: Build, **facts: str) -> Artifact | None:

@@ -15,7 +15,11 @@ def report(build: Build) -> list[Artifact]:
     """The artifact, and a copy of it under a name that stays the same."""
     store, current = build.store, build.store.current()
     inputs = [artifact for name in SHOWN for artifact in current.some(name)]
-    settings = {"template": template_version(), "release": current.release}
+    settings = {
+        "template": template_version(),
+        "release": current.release,
+        "origin": current.one("source").facts["origin"],
+    }
     plan = Plan(
         "report", code_version(render.__module__), inputs, settings | {"decisions": len(read_log(store, "decisions"))}
     )

@@ -36,6 +36,9 @@ def run(
     accept_release: Annotated[
         bool, typer.Option("--accept-release", help="Take a release that is mostly unreadable or has lost much.")
     ] = False,
+    keep_release: Annotated[
+        bool, typer.Option("--keep-release", help="Build on the release that the warehouse has, and look for no other.")
+    ] = False,
     engine: options.Engine = None,
     recipe: options.Recipe = None,
     assignments: options.Assignments = None,
@@ -49,7 +52,7 @@ def run(
     flags = options.assigned(
         source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
     )
-    flags += ["accept_release=true"] * accept_release
+    flags += ["accept_release=true"] * accept_release + ["keep_release=true"] * keep_release
     run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *flags])
 
 

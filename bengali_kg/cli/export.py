@@ -40,7 +40,7 @@ def tsv(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
 
 @app.command()
 def word2vec(
-    file: Annotated[Path, typer.Argument(help="Binary if it ends in .bin, and otherwise text.")],
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Binary if it ends in .bin, and otherwise text.")],
     model: Annotated[ModelName, typer.Option(help="Whose vectors.")] = ModelName["complex"],
     fold: Annotated[int, typer.Option(help="The fold that it was trained for.")] = 1,
     recipe: Annotated[str, typer.Option(help="As evaluation_summary names it.")] = "tuned",

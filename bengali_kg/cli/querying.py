@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import sys
 import textwrap
@@ -11,11 +12,12 @@ import duckdb
 
 from bengali_kg.errors import UserError
 from bengali_kg.warehouse.api import Warehouse
-from bengali_kg.warehouse.views import contents, holds_sample
+from bengali_kg.warehouse.views import connect, contents, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 TABLE_ROWS = 1000
 BATCH = 20_000  # rows held at a time
+_ABOUT_THE_CATALOGUE = re.compile("duckdb_|information_schema|pg_", re.IGNORECASE)
 _CSV_FIELD = r"""if(regexp_matches({0}, '[",\r\n]'), '"' || replace({0}, '"', '""') || '"', coalesce({0}, ''))"""
 
 
@@ -24,7 +26,7 @@ def print_query(warehouse: Warehouse, query: str | None, output: str) -> None:
     if not query and output == "table":
         _print_contents()
     else:
-        with warehouse.connect() as connection:
+        with connect(store, comments=bool(_ABOUT_THE_CATALOGUE.search(query or ""))) as connection:
             try:
                 result = connection.sql(query) if query else _contents(connection)
                 if result is None:

@@ -9,7 +9,7 @@ from bengali_kg.cli.output import plain_console
 from bengali_kg.errors import UserError
 from bengali_kg.review.synsets import Entry, Wordnet
 from bengali_kg.warehouse.api import Warehouse
-from bengali_kg.warehouse.views import holds_sample
+from bengali_kg.warehouse.views import connect, holds_sample
 from bengali_kg.wordnet.relations import relation
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
@@ -25,7 +25,7 @@ def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: s
         raise UserError(f"Give a word that has a letter in it. With its gloss, it may have {MAX_LENGTH:,} characters.")
     console, current = plain_console(), warehouse.store().current()
     current.one("suggestions")
-    with warehouse.connect() as connection:
+    with connect(warehouse.store()) as connection:
         wordnet = Wordnet(connection)
         senses = [sense for sense in wordnet.senses(word) if pos in (None, sense.pos)]
         if senses and not gloss:

@@ -40,13 +40,20 @@ class Features:
         self.associations = {name: _association(bag.T.tocsr() @ spread) for name, bag in bags.items()}
         pos = matrix(lexicon.pos, np.arange(len(lexicon)), (len(PARTS_OF_SPEECH), len(lexicon)))
         self.length = int(np.clip(len(lexicon) // 16, SHORTLIST // 2, SHORTLIST))
-        self.popularity = shares(pos @ self.link)
+        # By part of speech, and not a signal: a row for each query would hold most of all the signals' values.
+        popularity = shares(pos @ self.link)
+        self.popularity, self.popular = popularity.toarray(), largest(popularity, POPULAR).sign()
+        self.fits = np.stack([popularity @ (lexicon.pos == kind) for kind in range(len(PARTS_OF_SPEECH))], axis=1)
 
     def shortlists(self, heads: Heads, forced: csr_array | None = None) -> Shortlists:
         """The likeliest tails and any that are `forced`, leaving out each head itself and its known tails."""
         signals = dict(self.signals(heads))
         tails = self._choose(heads, signals, forced)
-        columns = [*(np.sqrt(values_at(signal, tails)) for signal in signals.values()), *self._facts(heads, tails)]
+        values = [
+            *(values_at(signal, tails) for signal in signals.values()),
+            self.popularity[heads.pos[:, None], tails],
+        ]
+        columns = [*map(np.sqrt, values), *self._facts(heads, tails)]
         features = (
             np.stack(np.broadcast_arrays(*columns), dtype=np.float32).transpose(1, 2, 0).astype(np.float16, order="C")
         )
@@ -90,7 +97,6 @@ class Features:
         yield "ancestor", own @ network.ancestors
         yield "link ancestor", own_tails @ network.ancestors
         yield "neighbour near link", largest(one @ lexicon.rows["near_spelling"], 40) @ link
-        yield "popularity", self.popularity[heads.pos]
 
     def _bags(self, profile: Profile) -> Profile:
         """The bags of text, and the classes that the parts of a head's words belong to."""
@@ -109,17 +115,12 @@ class Features:
         # A tail that no head has yet is unlikely in a relation with few tails, and likely in one with many.
         repeats = 1 - np.count_nonzero(self.in_degree == 1) / max(1, self.link.nnz)
         prior = np.where(self.in_degree > 0, repeats + 0.02, np.sqrt(1 - repeats) + 0.02)
-        fits = np.stack([self.popularity @ (self.lexicon.pos == pos) for pos in range(len(PARTS_OF_SPEECH))], axis=1)
-        parts = [
-            (row_ids(signal), signal.indices, share_values(signal, prior=0.05))
-            for name, signal in signals.items()
-            if name != "popularity"
-        ]
+        parts = [(row_ids(signal), signal.indices, share_values(signal, prior=0.05)) for signal in signals.values()]
         rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
         total = matrix(rows, columns, out.shape, values)
-        fit = 0.02 + fits[heads.pos[row_ids(total)], self.lexicon.pos[total.indices]]
+        fit = 0.02 + self.fits[heads.pos[row_ids(total)], self.lexicon.pos[total.indices]]
         total = with_values(total, total.data * prior[total.indices] * fit)
-        total = total + largest(self.popularity, POPULAR)[heads.pos].sign() * 100
+        total = total + self.popular[heads.pos] * 100
         if forced is not None:
             total = total + forced * 1000
         best = largest(total - total.multiply(out.sign()), self.length)

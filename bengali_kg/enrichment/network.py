@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.lexicon import Lexicon
 from bengali_kg.enrichment.sparse import matrix, shares
-from bengali_kg.wordnet.relations import HYPERNYMY, links
+from bengali_kg.wordnet.links import links
+from bengali_kg.wordnet.relations import HYPERNYMY
 
 
 class Network:

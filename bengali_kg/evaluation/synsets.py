@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from bengali_kg.embedding.graph import Ids, Split, Vocabulary
 from bengali_kg.evaluation.encoding import encode
 from bengali_kg.relational import query
-from bengali_kg.wordnet.relations import link_name, links, relation
+from bengali_kg.wordnet.links import links
+from bengali_kg.wordnet.relations import link_name, relation
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import dagster as dg
 from filelock import FileLock, Timeout
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError
 
 from bengali_kg.errors import UserError
 from bengali_kg.files import replace_text
@@ -40,10 +40,10 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
             living_runs(instance)
         with instance:
             yield instance
-    except (OperationalError, sqlite3.OperationalError) as error:
+    except (DatabaseError, sqlite3.DatabaseError) as error:
         raise UserError(
-            f"Dagster could not write its history in {home}: {getattr(error, 'orig', error)}. If the disk is full, "
-            "free some space, as `bengali-kg prune` does, and try again: finished work is kept."
+            f"Dagster can't keep its list of runs in {home}: {getattr(error, 'orig', error)}. If the disk is full, "
+            "free some space, as `bengali-kg prune` does. If not, move that folder away. Finished work is kept."
         ) from error
 
 

@@ -63,7 +63,7 @@ def serve(warehouse: Warehouse, port: int) -> None:
     os.chdir(home)
     options = ["-m", "bengali_kg.pipeline.definitions", "-h", LOOPBACK, "-p", str(port), "--log-level", "warning"]
     # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     dagster_command(["dev", *options], prog_name="dg")
 
 
@@ -88,6 +88,8 @@ def _execute(
             )
         except dg.Failure as failure:
             raise UserError(failure.description) from failure
+        except dg.DagsterResourceFunctionError as error:
+            raise error.user_exception from None
         except dg.DagsterExecutionInterruptedError as interruption:
             raise KeyboardInterrupt from interruption
 

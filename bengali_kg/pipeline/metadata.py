@@ -14,7 +14,7 @@ from bengali_kg.summary import Section, summarise_results
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.code import code_version
 from bengali_kg.warehouse.parquet import first_rows
-from bengali_kg.warehouse.schema import Table, describe
+from bengali_kg.warehouse.schema import Table
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
@@ -23,7 +23,7 @@ PREVIEW_ROWS = 10
 
 
 def column_schema(table: Table) -> dg.TableSchema:
-    return dg.TableSchema([dg.TableColumn(column.name, str(column.type), describe(column)) for column in table.schema])
+    return dg.TableSchema([dg.TableColumn(column.name, column.kind, column.description) for column in table.columns])
 
 
 def asset_metadata(build: Build, artifacts: list[Artifact]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from bengali_kg.build.context import Build, Reporter
 from bengali_kg.pipeline.instance import alive
 from bengali_kg.settings.model import FILE_ONLY, Settings
 from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.snapshots import set_damaged_aside
 from bengali_kg.warehouse.upkeep import discard_damaged, sweep, turn
 
 
@@ -39,6 +40,7 @@ def build_resource(warehouse: Warehouse, reporter: Reporter | None = None) -> dg
         with alive(context.instance, context.run.run_id), turn(warehouse.path, told.warn):
             build = Build(warehouse.path, context.resource_config, told)
             discard_damaged(build.store, told.warn)
+            set_damaged_aside(build.store, told.warn)
             try:
                 yield build
             finally:

@@ -34,4 +34,4 @@ def schedules(warehouse: Warehouse, job: str) -> list[dg.ScheduleDefinition]:
 def _tick(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
     if any(run.tags.get("dagster/schedule_name") == NAME for run in living_runs(context.instance)):
         return dg.SkipReason("The last scheduled run is still at work.")
-    return dg.RunRequest()
+    return dg.RunRequest(run_config={"loggers": {"console": {"config": {"log_level": "WARNING"}}}})

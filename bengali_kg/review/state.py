@@ -11,7 +11,7 @@ from bengali_kg.warehouse.history import read_log
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect
 from bengali_kg.wordnet.cycles import cycles
-from bengali_kg.wordnet.relations import edge_table, links
+from bengali_kg.wordnet.links import edge_table, links
 
 Edge = tuple[int, str, int]
 

@@ -70,6 +70,7 @@ class Settings(ModelChanges):
         "bengali", description="Any language that the source has."
     )
     accept_release: bool = Field(False, description="Take a release that is mostly unreadable or has lost much.")
+    keep_release: bool = Field(False, description="Build on the release that the warehouse has, and look for no other.")
     schedule: Annotated[str, StringConstraints(strip_whitespace=True)] = Field(
         "0 3 * * *", description="When the UI's daemon looks for an update: a cron expression in UTC. Empty for never."
     )

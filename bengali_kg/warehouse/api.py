@@ -43,7 +43,7 @@ class Warehouse:
         """An in-memory DuckDB connection with views over the results as they are now."""
         from bengali_kg.warehouse.views import connect
 
-        return connect(self.store())
+        return connect(self.store(), comments=True)
 
     def model(
         self, name: str, *, fold: int = 1, recipe: str = "tuned", engine: str = "torch", protocol: str = "paper"

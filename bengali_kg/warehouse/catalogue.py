@@ -21,7 +21,7 @@ def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
     """Bring the file up to date, without waiting for a client that has it open or losing what one put in it."""
     path = store.root / CATALOGUE
     with store.lock:
-        script, stamp = view_script(store), read_note(store.root / STAMP)
+        script, stamp = view_script(store, comments=True), read_note(store.root / STAMP)
         found = checksum(path) if path.exists() else None
         in_place = found == stamp.get("checksum") or (found != stamp.get("replaces") and not _is_damaged(path))
         if found and in_place and stamp.get("script") == digest_of(script):
@@ -29,7 +29,7 @@ def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
         try:
             with replacing(path) as draft:
                 with duckdb.connect(draft, config={"storage_compatibility_version": OLDEST_CLIENT}) as connection:
-                    connection.execute(f"BEGIN; {script}; COMMIT")
+                    connection.execute(script)
                 if reason := _reason_to_keep(path, ours=found in (stamp.get("checksum"), stamp.get("replaces"))):
                     aside, found = _move_aside(path), None
                     warn(f"{path.name} {reason}, so it was moved to {aside.name}. Reconnect for new results.")

@@ -23,9 +23,12 @@ def log_path(store: Store, log: Log) -> Path:
     return store.root / "history" / f"{log}.jsonl"
 
 
-def snapshot_folder(store: Store, name: str) -> Path:
-    """It has a Parquet file of the table for each release."""
-    return store.root / "history" / name
+def snapshot_path(store: Store, table: str, release: int) -> Path:
+    return store.root / "history" / table / f"{release}.parquet"
+
+
+def snapshot_files(store: Store, table: str) -> list[Path]:
+    return sorted(path for path in (store.root / "history" / table).glob("*.parquet") if path.stem.isdecimal())
 
 
 def read_log(store: Store, log: Log) -> list[Record]:

@@ -1,42 +1,50 @@
-"""What the declaration of a table is made of."""
+"""What the declaration of a table is made of. Arrow is imported on demand, since `sql` starts sooner without it."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-import pyarrow as pa
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-TEXT, INTEGER, REAL, BOOLEAN, TIME = pa.string(), pa.int64(), pa.float64(), pa.bool_(), pa.timestamp("us")
-TEXTS, INTEGERS, REALS, JSON = pa.list_(TEXT), pa.list_(INTEGER), pa.list_(REAL), pa.json_()
-_SQL_TYPES = {
-    **{TEXT: "VARCHAR", INTEGER: "BIGINT", REAL: "DOUBLE", BOOLEAN: "BOOLEAN", TIME: "TIMESTAMP"},
-    **{TEXTS: "VARCHAR[]", INTEGERS: "BIGINT[]", REALS: "DOUBLE[]", JSON: "JSON"},
-}
+TEXT, INTEGER, REAL, BOOLEAN, TIME, JSON = "VARCHAR", "BIGINT", "DOUBLE", "BOOLEAN", "TIMESTAMP", "JSON"
+TEXTS, INTEGERS, REALS = f"{TEXT}[]", f"{INTEGER}[]", f"{REAL}[]"
+
+
+class Column(NamedTuple):
+    name: str
+    kind: str
+    description: str
+    nullable: bool = False
+
+    def or_null(self) -> "Column":
+        return self._replace(nullable=True)
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
     description: str
-    schema: pa.Schema
+    columns: tuple[Column, ...]
     key: tuple[str, ...]
 
-    @property
-    def sql_types(self) -> dict[str, str]:
-        return {field.name: _SQL_TYPES[field.type] for field in self.schema}
+    @cached_property
+    def schema(self) -> "pa.Schema":
+        import pyarrow as pa
 
-    def conform(self, rows: pa.Table) -> pa.Table:
+        types = {TEXT: pa.string(), INTEGER: pa.int64(), REAL: pa.float64(), BOOLEAN: pa.bool_(), JSON: pa.json_()}
+        types |= {f"{kind}[]": pa.list_(item) for kind, item in types.items()}
+        return pa.schema(
+            pa.field(name, types[kind], nullable, {"description": description})
+            for name, kind, description, nullable in self.columns
+        )
+
+    def conform(self, rows: "pa.Table") -> "pa.Table":
         """`rows` in this schema. A missing or surplus column, a null or a value that does not fit is an error."""
         if sorted(rows.column_names) != sorted(self.schema.names):
             raise ValueError(f"{self.name} needs the columns {self.schema.names}, and got {rows.column_names}")
         return rows.select(self.schema.names).cast(self.schema).combine_chunks()
 
 
-def column(name: str, kind: pa.DataType, description: str, nullable: bool = False) -> pa.Field:
-    return pa.field(name, kind, nullable, {"description": description})
-
-
-def table(name: str, description: str, key: list[pa.Field], *others: pa.Field) -> Table:
-    return Table(name, description, pa.schema([*key, *others]), tuple(field.name for field in key))
-
-
-def describe(field: pa.Field) -> str:
-    return str(field.metadata[b"description"].decode())
+def table(name: str, description: str, key: list[Column], *others: Column) -> Table:
+    return Table(name, description, (*key, *others), tuple(column.name for column in key))

@@ -112,7 +112,7 @@ class Store:
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(
                 f"{self.manifest} is damaged, or is not a warehouse's. If this is a warehouse, delete that file: "
-                "`bengali-kg run` will restore it."
+                "`bengali-kg run` will restore it. Repeat your other recipes and searches next, or they are lost."
             ) from error
 
 

@@ -1,31 +1,31 @@
 """The declared schema of every table that can be rebuilt."""
 
-from bengali_kg.warehouse.schema import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, REALS, TEXT, TEXTS, column, table
+from bengali_kg.warehouse.schema import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, REALS, TEXT, TEXTS, Column, table
 
-_SYNSET_ID = column("synset_id", INTEGER, "The synset's id, the same in every language.")
-_RELATION = column("relation", TEXT, "The relation, read from head to tail.")
-_TRIPLE = [column("head", TEXT, "The first word."), _RELATION, column("tail", TEXT, "The second word.")]
-EDGE = [column("head_id", INTEGER, "The first synset."), _RELATION, column("tail_id", INTEGER, "The second synset.")]
-_ENDS = [EDGE[0].with_nullable(True), EDGE[2].with_nullable(True)]
-_REVIEWED = column(
+_SYNSET_ID = Column("synset_id", INTEGER, "The synset's id, the same in every language.")
+_RELATION = Column("relation", TEXT, "The relation, read from head to tail.")
+_TRIPLE = [Column("head", TEXT, "The first word."), _RELATION, Column("tail", TEXT, "The second word.")]
+EDGE = [Column("head_id", INTEGER, "The first synset."), _RELATION, Column("tail_id", INTEGER, "The second synset.")]
+_ENDS = [EDGE[0].or_null(), EDGE[2].or_null()]
+_REVIEWED = Column(
     "reviewed", BOOLEAN, "Whether reviewers added it, as an export of ours says. If so, it is never evaluated."
 )
-_WORDS_LINKED = column("words_linked", BOOLEAN, "Whether training still links these words, by any relation or sense.")
-_PLACE = [column("file", TEXT, "The file within the release."), column("line", INTEGER, "The line, counted from 1.")]
-_LINE_TEXT = column("text", TEXT, "The line as it is written.")
-_PROTOCOL = column("protocol", TEXT, "What was held out: word triples (paper) or synset pairs (leak_free).")
-_FOLD = column("fold", INTEGER, "The fold: 1, 2 or 3.")
+_WORDS_LINKED = Column("words_linked", BOOLEAN, "Whether training still links these words, by any relation or sense.")
+_PLACE = [Column("file", TEXT, "The file within the release."), Column("line", INTEGER, "The line, counted from 1.")]
+_LINE_TEXT = Column("text", TEXT, "The line as it is written.")
+_PROTOCOL = Column("protocol", TEXT, "What was held out: word triples (paper) or synset pairs (leak_free).")
+_FOLD = Column("fold", INTEGER, "The fold: 1, 2 or 3.")
 _METHOD = [
-    column("model", TEXT, "distmult, complex, hole or ranker, or the baseline popularity or inverse_lookup."),
-    column("recipe", TEXT, "The recipe with any changes to it; none for a baseline."),
-    column("engine", TEXT, "What trained the model; none for a baseline."),
+    Column("model", TEXT, "distmult, complex, hole or ranker, or the baseline popularity or inverse_lookup."),
+    Column("recipe", TEXT, "The recipe with any changes to it; none for a baseline."),
+    Column("engine", TEXT, "What trained the model; none for a baseline."),
 ]
 EXPERIMENT = [_PROTOCOL, *_METHOD]
-DATA = column("data", TEXT, "The language, or sample for the small model-written wordnet.")
-DEVICE = column("device", TEXT, "Where the model was trained: cpu or cuda.")
+DATA = Column("data", TEXT, "The language, or sample for the small model-written wordnet.")
+DEVICE = Column("device", TEXT, "Where the model was trained: cpu or cuda.")
 SPLIT = [
-    column("split_seed", INTEGER, "The seed of the hash that picked what was held out."),
-    column("held_out", INTEGER, "The triples or edges in a test set."),
+    Column("split_seed", INTEGER, "The seed of the hash that picked what was held out."),
+    Column("held_out", INTEGER, "The triples or edges in a test set."),
 ]
 MEASURES = {
     "mrr": "Mean reciprocal rank",
@@ -41,12 +41,12 @@ SYNSETS = table(
     "synsets",
     "The wordnet's concepts, each a set of synonyms.",
     [_SYNSET_ID],
-    column("pos", TEXT, "noun, verb, adjective or adverb."),
-    column("words", TEXTS, "The synonyms in the source's order: NFC, with _ for a space."),
-    column("gloss", TEXT, "The definition, if the source has one.", nullable=True),
-    column("examples", TEXTS, "Example sentences."),
+    Column("pos", TEXT, "noun, verb, adjective or adverb."),
+    Column("words", TEXTS, "The synonyms in the source's order: NFC, with _ for a space."),
+    Column("gloss", TEXT, "The definition, if the source has one.", nullable=True),
+    Column("examples", TEXTS, "Example sentences."),
 )
-SENSES = table("senses", "Which word belongs to which synset.", [column("word", TEXT, "A word."), _SYNSET_ID])
+SENSES = table("senses", "Which word belongs to which synset.", [Column("word", TEXT, "A word."), _SYNSET_ID])
 EDGES = table(
     "edges",
     "The labelled, directed links whose two synsets both exist in this language.",
@@ -60,20 +60,20 @@ REJECTED_ROWS = table(
     "rejected_rows",
     "The lines of the release that could not be read.",
     _PLACE,
-    column("reason", TEXT, "What is wrong with the line."),
+    Column("reason", TEXT, "What is wrong with the line."),
     _LINE_TEXT,
 )
 CHANGES = table(
     "changes",
     "What the last update did to the wordnet, and which of our earlier suggestions it confirmed.",
     [
-        column("kind", TEXT, "synset, word, edge or suggestion."),
-        column("change", TEXT, "added, removed, edited (of a synset) or confirmed (of a suggestion)."),
-        column("synset_id", INTEGER, "The synset, or the one that gained or lost the word.", nullable=True),
-        column("word", TEXT, "The word, for that kind.", nullable=True),
-        *(field.with_nullable(True) for field in EDGE),
+        Column("kind", TEXT, "synset, word, edge or suggestion."),
+        Column("change", TEXT, "added, removed, edited (of a synset) or confirmed (of a suggestion)."),
+        Column("synset_id", INTEGER, "The synset, or the one that gained or lost the word.", nullable=True),
+        Column("word", TEXT, "The word, for that kind.", nullable=True),
+        *(column.or_null() for column in EDGE),
     ],
-    column("detail", TEXT, "The change, in words."),
+    Column("detail", TEXT, "The change, in words."),
 )
 TRIPLES = table("triples", "Every edge spread over its words, plus synonymy within each synset.", _TRIPLE)
 FOLDS = table(
@@ -94,50 +94,50 @@ LEAKAGE = table(
     "leakage",
     "How much each protocol's training data gives away about its test sets.",
     [_PROTOCOL, _FOLD],
-    column("held_out", INTEGER, "Test triples or edges."),
-    column("words_linked", REAL, "The share whose two words are linked in training."),
-    column("synsets_linked", REAL, "The share whose two synsets are linked in training."),
+    Column("held_out", INTEGER, "Test triples or edges."),
+    Column("words_linked", REAL, "The share whose two words are linked in training."),
+    Column("synsets_linked", REAL, "The share whose two synsets are linked in training."),
 )
 RANKS = table(
     "ranks",
     "Filtered ranks: of a test triple's head and tail among all words, or of a test edge's tail among all synsets.",
-    [*EXPERIMENT, _FOLD, *_TRIPLE, *_ENDS, column("side", TEXT, "Which end was asked for: head or tail.")],
+    [*EXPERIMENT, _FOLD, *_TRIPLE, *_ENDS, Column("side", TEXT, "Which end was asked for: head or tail.")],
     _WORDS_LINKED,
-    column("rank", REAL, "1 is best. A tie takes the mean of the ranks that it spans."),
+    Column("rank", REAL, "1 is best. A tie takes the mean of the ranks that it spans."),
 )
 METRICS = table(
     "metrics",
     "MRR and Hits@k for each model, fold and relation.",
     [*EXPERIMENT, _FOLD, _RELATION],
-    column("queries", INTEGER, "How many ranks: two for each test triple, one for each test edge."),
-    *(column(name, REAL, f"{meaning}.") for name, meaning in MEASURES.items()),
-    column("linked_queries", INTEGER, "How many of the queries have words that training still links."),
-    column("linked_mrr", REAL, "The MRR of those.", nullable=True),
-    column("unlinked_mrr", REAL, "The MRR of the others.", nullable=True),
+    Column("queries", INTEGER, "How many ranks: two for each test triple, one for each test edge."),
+    *(Column(name, REAL, f"{meaning}.") for name, meaning in MEASURES.items()),
+    Column("linked_queries", INTEGER, "How many of the queries have words that training still links."),
+    Column("linked_mrr", REAL, "The MRR of those.", nullable=True),
+    Column("unlinked_mrr", REAL, "The MRR of the others.", nullable=True),
 )
 EVALUATION_SUMMARY = table(
     "evaluation_summary",
     "Each model and baseline: the mean and the spread over the three folds.",
     EXPERIMENT,
     *(
-        column(name + suffix, REAL, f"{meaning}: {statistic} over the folds.")
+        Column(name + suffix, REAL, f"{meaning}: {statistic} over the folds.")
         for name, meaning in MEASURES.items()
         for suffix, statistic in [("", "the mean"), ("_std", "the sample standard deviation")]
     ),
-    column("train_seconds", REAL, "Mean time to train one fold."),
-    column("rank_seconds", REAL, "Mean time to rank one fold."),
+    Column("train_seconds", REAL, "Mean time to train one fold."),
+    Column("rank_seconds", REAL, "Mean time to rank one fold."),
     DEVICE,
     DATA,
-    column("published_mrr", REAL, "The paper's MRR, for real Bengali data.", nullable=True),
+    Column("published_mrr", REAL, "The paper's MRR, for real Bengali data.", nullable=True),
     *SPLIT,
 )
 TRIALS = table(
     "trials",
     "The recipes that searches have tried, scored on the validation triples. One that diverged has no metrics.",
     _METHOD,
-    column("settings", JSON, "The whole recipe."),
-    *(column(name, REAL, f"{meaning}.", nullable=True) for name, meaning in MEASURES.items()),
-    column("train_seconds", REAL, "The time that training took."),
+    Column("settings", JSON, "The whole recipe."),
+    *(Column(name, REAL, f"{meaning}.", nullable=True) for name, meaning in MEASURES.items()),
+    Column("train_seconds", REAL, "The time that training took."),
     DEVICE,
 )
 PREDICTED_TRIPLES = table(
@@ -145,47 +145,47 @@ PREDICTED_TRIPLES = table(
     "Each model's best triples, by relation, between words that the wordnet does not link. They come from the "
     "training of fold 1, and nobody has checked them.",
     [*_METHOD, *_TRIPLE],
-    column("score", REAL, "The model's score, comparable within a model. It is not a probability."),
+    Column("score", REAL, "The model's score, comparable within a model. It is not a probability."),
     _PROTOCOL,
-    column("fold", INTEGER, "The fold whose training made the prediction."),
+    Column("fold", INTEGER, "The fold whose training made the prediction."),
     DATA,
 )
 CALIBRATION = table(
     "calibration",
     "How well the confidence in each query's top proposal holds on the test edges, among queries with and without "
     "a hidden link.",
-    [_FOLD, _RELATION, column("heads", TEXT, "all, or unlinked: those that lack the relation in training.")],
-    column("queries", INTEGER, "The heads that the figures stand for. Those without a hidden link are sampled."),
-    column("base_rate", REAL, "The share of top proposals that recover a hidden link."),
-    column("error", REAL, "The mean gap between confidence and that share, over ten equal-count bins."),
-    column("brier", REAL, "The mean squared error of the confidence."),
-    column("base_brier", REAL, "That of always answering with the base rate."),
-    column("precision_at_200", REAL, "The share that recover a hidden link, among the 200 most confident."),
-    column("bin_confidence", REALS, "The mean confidence in each bin, from the most confident down."),
-    column("bin_share", REALS, "The share of each bin that recovers a hidden link."),
+    [_FOLD, _RELATION, Column("heads", TEXT, "all, or unlinked: those that lack the relation in training.")],
+    Column("queries", INTEGER, "The heads that the figures stand for. Those without a hidden link are sampled."),
+    Column("base_rate", REAL, "The share of top proposals that recover a hidden link."),
+    Column("error", REAL, "The mean gap between confidence and that share, over ten equal-count bins."),
+    Column("brier", REAL, "The mean squared error of the confidence."),
+    Column("base_brier", REAL, "That of always answering with the base rate."),
+    Column("precision_at_200", REAL, "The share that recover a hidden link, among the 200 most confident."),
+    Column("bin_confidence", REALS, "The mean confidence in each bin, from the most confident down."),
+    Column("bin_share", REALS, "The share of each bin that recovers a hidden link."),
 )
 SUGGESTIONS = table(
     "suggestions",
     "Links that the wordnet may lack and that no reviewer has decided, from a ranker fitted on all of it.",
     EDGE,
-    column("rank", INTEGER, "Its place among the proposals for this head and relation."),
-    column("confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."),
-    column("evidence", TEXT, "Why it is proposed."),
+    Column("rank", INTEGER, "Its place among the proposals for this head and relation."),
+    Column("confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."),
+    Column("evidence", TEXT, "Why it is proposed."),
 )
 FINDINGS = table(
     "findings",
     "The wordnet's own faults.",
     [
-        column(
+        Column(
             "kind",
             TEXT,
             "cycle, self_link, wrong_pos, missing_inverse, missing_hypernym, isolated or untranslated_parent.",
         ),
-        column("synset_ids", INTEGERS, "The synsets concerned."),
+        Column("synset_ids", INTEGERS, "The synsets concerned."),
         # The edge concerned, as far as there is one. For a missing inverse, it is the repair.
-        *(field.with_nullable(True) for field in EDGE),
+        *(column.or_null() for column in EDGE),
     ],
-    column("detail", TEXT, "The fault, in words."),
+    Column("detail", TEXT, "The fault, in words."),
 )
 
 TABLES = {

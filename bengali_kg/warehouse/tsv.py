@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import duckdb
+
+from bengali_kg.errors import UserError
 from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.files import replacing
@@ -20,6 +23,8 @@ def write_tsv(store: Store, folder: Path) -> list[str]:
     current = store.current()
     current.one("triples")
     protocols = [name for name, (*_, tests) in _PROTOCOLS.items() if current.all(tests)]
+    if outdated := [name for name in _PROTOCOLS if name not in protocols and (folder / name).exists()]:
+        raise UserError(f"{folder / outdated[0]} would not match the triples. Use `bengali-kg run`, or a new folder.")
     files = {"triples.tsv": "FROM triples"}
     for protocol in protocols:
         columns, known, validation, tests = _PROTOCOLS[protocol]
@@ -31,5 +36,8 @@ def write_tsv(store: Store, folder: Path) -> list[str]:
     with connect(store) as connection:
         for name, select in files.items():
             with replacing(folder / name) as draft:
-                connection.sql(select).write_csv(str(draft), sep="\t", header=False)
+                try:
+                    connection.sql(select).write_csv(str(draft), sep="\t", header=False)
+                except duckdb.Error as error:
+                    raise UserError(f"Could not write {folder / name}: {error}") from error
     return protocols

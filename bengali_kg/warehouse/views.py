@@ -9,13 +9,15 @@ import duckdb
 from bengali_kg.errors import UserError
 from bengali_kg.warehouse import decisions, macros, records
 from bengali_kg.warehouse.artifacts import Current
-from bengali_kg.warehouse.history import Log, log_path, snapshot_folder
-from bengali_kg.warehouse.schema import Table, describe
+from bengali_kg.warehouse.history import Log, log_path, read_log, snapshot_files
+from bengali_kg.warehouse.schema import Table
 from bengali_kg.warehouse.store import PARQUET, Store
 from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.lookup import MACROS
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
+# These empty themselves once a newer release is in, even for a client that has an old catalogue open.
+_RESULTS = ("ranks", "metrics", "evaluation_summary", "trials", "calibration", "predicted_triples", "suggestions")
 _OF_HISTORY = (
     *(records.DECISION_LOG, records.DECISIONS, records.ACCEPTED_LINKS, records.LINKS),
     *(records.RELEASES, records.TRAININGS, records.EVALUATIONS, *records.SNAPSHOTS),
@@ -26,29 +28,23 @@ def holds_sample(current: Current) -> bool:
     return any(source.facts["data"] == "sample" for source in current.all("source"))
 
 
-def connect(store: Store) -> duckdb.DuckDBPyConnection:
+def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
     """The views in memory. This never opens `warehouse.duckdb`, which another client may have locked."""
     connection = duckdb.connect()
     connection.execute("SET enable_progress_bar = false")
     try:
-        connection.execute(view_script(store))
+        connection.execute(view_script(store, comments))
     except duckdb.Error as error:
-        raise UserError(f"{store.root} is damaged: {error}. `bengali-kg run` rebuilds what can be rebuilt.") from error
+        raise UserError(f"{store.root} is damaged: {error}. `bengali-kg run` mends what it can.") from error
     return connection
 
 
-def view_script(store: Store) -> str:
+def view_script(store: Store, comments: bool) -> str:
+    """Comments take a third of the time to run it, so they are left out where nobody can ask for them."""
     current = store.current()
-    notice = f" {SAMPLE_NOTICE}" if holds_sample(current) else ""
-    return ";\n".join(
-        [
-            MACROS,
-            *_views(store, current),
-            *(comment for table in TABLES.values() for comment in _comments(table, notice)),
-            *(comment for table in _OF_HISTORY for comment in _comments(table)),
-            *_table_macros(),
-        ]
-    )
+    table_macros = (f"CREATE MACRO {name}({given}) AS TABLE {select}" for name, given, _, select in macros.TABLE_MACROS)
+    described = _comments(current) if comments else ()
+    return ";\n".join(["BEGIN", MACROS, *_views(store, current), *table_macros, *described, "COMMIT"])
 
 
 def contents() -> dict[str, str]:
@@ -63,31 +59,31 @@ def _views(store: Store, current: Current) -> Iterator[str]:
         name: _parquet(table, (store.folder(artifact) / PARQUET for artifact in current.all(name)))
         for name, table in TABLES.items()
     }
+    yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES)}"
+    still_last = f"(SELECT count(*) FROM releases) = {len(read_log(store, 'releases'))}"
+    selects |= {name: f"FROM ({selects[name]}) WHERE {still_last}" for name in _RESULTS}
     suggestions = decisions.undecided(selects.pop("suggestions"))
     yield from (f"CREATE VIEW {name} AS {select}" for name, select in selects.items())
     yield f"CREATE VIEW decision_log AS {_log(store, 'decisions', records.DECISION_LOG)}"
     yield decisions.VIEWS
     yield f"CREATE VIEW suggestions AS {suggestions}"
     yield f"CREATE VIEW links AS {macros.LINKS}"
-    yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES)}"
     trainings = _log(store, "trainings", records.TRAININGS)
     evaluations = _log(store, "evaluations", records.EVALUATIONS)
     yield f"CREATE VIEW runs AS FROM ({trainings}) LEFT JOIN ({evaluations}) USING (id) ORDER BY time, id"
     for table in records.SNAPSHOTS:
-        select = _parquet(table, sorted(snapshot_folder(store, table.name).glob("[0-9]*.parquet")))
+        select = _parquet(table, snapshot_files(store, table.name))
         yield f"CREATE VIEW {table.name} AS FROM ({select}) SEMI JOIN releases USING (release)"
 
 
-def _comments(table: Table, notice: str = "") -> Iterator[str]:
-    yield f"COMMENT ON VIEW {table.name} IS {_text(table.description + notice)}"
-    for column in table.schema:
-        yield f'COMMENT ON COLUMN {table.name}."{column.name}" IS {_text(describe(column))}'
-
-
-def _table_macros() -> Iterator[str]:
-    for name, parameter, description, select in macros.TABLE_MACROS:
-        yield f"CREATE MACRO {name}({parameter}) AS TABLE {select}"
-        yield f"COMMENT ON MACRO TABLE {name} IS {_text(description)}"
+def _comments(current: Current) -> Iterator[str]:
+    for table in (*TABLES.values(), *_OF_HISTORY):
+        notice = f" {SAMPLE_NOTICE}" if table.name in TABLES and holds_sample(current) else ""
+        yield f"COMMENT ON VIEW {table.name} IS {_text(table.description + notice)}"
+        for column in table.columns:
+            yield f'COMMENT ON COLUMN {table.name}."{column.name}" IS {_text(column.description)}'
+    for macro in macros.TABLE_MACROS:
+        yield f"COMMENT ON MACRO TABLE {macro.name} IS {_text(macro.description)}"
 
 
 def _parquet(table: Table, paths: Iterable[Path]) -> str:
@@ -101,12 +97,13 @@ def _parquet(table: Table, paths: Iterable[Path]) -> str:
 def _log(store: Store, log: Log, table: Table) -> str:
     if not (path := log_path(store, log)).exists():
         return _no_rows(table)
-    options = f"format = 'newline_delimited', columns = {table.sql_types}, hive_partitioning = false"
+    types = {column.name: column.kind for column in table.columns}
+    options = f"format = 'newline_delimited', columns = {types}, hive_partitioning = false"
     return f"FROM read_json({_file(path)}, {options})"
 
 
 def _no_rows(table: Table) -> str:
-    return "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in table.sql_types.items()) + " WHERE false"
+    return "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind, *_ in table.columns) + " WHERE false"
 
 
 def _file(path: Path) -> str:

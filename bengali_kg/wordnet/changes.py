@@ -3,8 +3,9 @@
 import pyarrow as pa
 
 from bengali_kg.relational import query
-from bengali_kg.wordnet.relations import links
+from bengali_kg.wordnet.links import links
 
+COMPARED = ("synsets", "senses", "edges")
 _CHANGES = """
 WITH synset_pairs AS (
     SELECT synset_id, old.words AS old_words, new.words AS new_words, concat_ws('; ',
@@ -48,7 +49,7 @@ def list_changes(old: dict[str, pa.Table], new: dict[str, pa.Table], suggested: 
     sides = {"old": old, "new": new}
     return query(
         "CREATE TEMP MACRO listed(items) AS coalesce(nullif(array_to_string(items, ', '), ''), '-');" + _CHANGES,
-        **{f"{side}_{name}": tables[name] for side, tables in sides.items() for name in ("synsets", "senses", "edges")},
+        **{f"{side}_{name}": tables[name] for side, tables in sides.items() for name in COMPARED},
         **{f"{side}_links": links(tables["edges"]) for side, tables in sides.items()},
         suggested=suggested.select(["head_id", "relation", "tail_id"]),
     )

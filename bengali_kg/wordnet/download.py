@@ -3,7 +3,6 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import httpx
@@ -11,7 +10,7 @@ import httpx
 from bengali_kg.errors import UserError
 from bengali_kg.files import checksum, read_note, replace_text, replacing
 from bengali_kg.wordnet.archives import MAX_UNPACKED, Unreadable, is_archive, require_whole
-from bengali_kg.wordnet.sources import public_name
+from bengali_kg.wordnet.sources import NoSource, public_name
 
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 PAUSES = (1, 2, 4)  # seconds before each new try, unless the server asks for more
@@ -28,27 +27,26 @@ class _Setback(Exception):
         self.wait = wait
 
 
-def download(url: str, folder: Path, warn: Callable[[str], None]) -> Path:
+def download(url: str, folder: Path) -> Path:
     """The copy of `url` in `folder`, fetched again only if the server has another."""
-    copy = folder / _name(url)
     try:
-        _persist(url, copy)
+        _persist(url, copy := copy_of(url, folder))
     except (httpx.HTTPError, httpx.InvalidURL, _Setback, UserError) as error:
-        problem = f"Could not download {public_name(url)}: {str(error).rstrip('.')}."
-        if not copy.exists():
-            raise UserError(f"{problem} Try again, or fetch it yourself and pass the file to --source.") from error
-        warn(f"{problem} Using the copy that was downloaded earlier.")
+        raise NoSource(
+            f"Could not download {public_name(url)}: {str(error).rstrip('.')}.",
+            "Try again, or fetch it yourself and pass the file to --source.",
+        ) from error
     return copy
+
+
+def copy_of(url: str, folder: Path) -> Path:
+    return folder / hashlib.sha256(url.encode()).hexdigest()[:16]
 
 
 def other_copies(url: str | None, folder: Path) -> list[Path]:
     """The files in `folder` that belong to any URL but this one."""
     files = [path for suffix in ("", ".json") for path in folder.glob("[0-9a-f]" * 16 + suffix)]
-    return [path for path in files if not url or path.stem != _name(url)]
-
-
-def _name(url: str) -> str:
-    return hashlib.sha256(url.encode()).hexdigest()[:16]
+    return [path for path in files if not url or path.stem != copy_of(url, folder).name]
 
 
 def _persist(url: str, copy: Path) -> None:

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from bengali_kg.relational import query
 from bengali_kg.wordnet.cycles import cycles
-from bengali_kg.wordnet.relations import links, rules
+from bengali_kg.wordnet.links import links, rules
 
 # Each gives (synset_ids, head_id, relation, tail_id, detail).
 FAULTS = {

@@ -1,29 +1,21 @@
-"""What IndoWordNet's relations mean. One that is not listed here still works, with no inverse and no rules.
+"""What IndoWordNet's relations mean. One that is not listed here still works, with no inverse and no rules."""
 
-A *link* is known if it or its inverse is stated. `links` spells that out, with one name for each direction.
-"""
-
-from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-import pyarrow as pa
-
-from bengali_kg.relational import query, table_of
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
 HYPERNYMY, HYPONYMY, TROPONYMY = "hypernymy", "hyponymy", "troponymy"
 Pairs = tuple[tuple[str, str], ...]
 
-_EDGE = pa.schema({"head_id": pa.int64(), "relation": pa.string(), "tail_id": pa.int64()})
-_ANY: Pairs = tuple(product(PARTS_OF_SPEECH, PARTS_OF_SPEECH))
+ANY_PAIR: Pairs = tuple(product(PARTS_OF_SPEECH, PARTS_OF_SPEECH))
 _SAME: Pairs = tuple((pos, pos) for pos in PARTS_OF_SPEECH)
 _NOUNS, _VERBS, _NOUN_VERB = (("noun", "noun"),), (("verb", "verb"),), (("noun", "verb"),)
 
 
 class Relation(NamedTuple):
     reads: str  # between the head and the tail, this makes a sentence
-    parts_of_speech: Pairs = _ANY
+    parts_of_speech: Pairs = ANY_PAIR
     inverse: str | None = None
     transitive: bool = False  # so it must have no cycle
     forward: bool = True  # of a relation and its inverse, the one in which links are proposed and decided
@@ -95,34 +87,3 @@ def forward_link(head: int, name: str, tail: int) -> tuple[int, str, int]:
     if meaning.inverse and (not meaning.forward or (meaning.inverse == name and head > tail)):
         return tail, meaning.inverse, head
     return head, name, tail
-
-
-def edge_table(edges: Iterable[tuple[int, str, int]]) -> pa.Table:
-    return table_of(list(edges), *_EDGE.names).cast(_EDGE)
-
-
-def rules(edges: pa.Table) -> pa.Table:
-    """For SQL: each relation of `edges` with its name as a link, its inverse, and its allowed parts of speech."""
-    rows = [
-        (
-            name,
-            link_name(name),
-            relation(name).inverse or "",
-            [" ".join(pair) for pair in _ANY if may_link(name, *pair)],
-        )
-        for name in {HYPERNYMY, *edges["relation"].unique().to_pylist()}
-    ]
-    return table_of(rows, "relation", "link", "inverse", "allowed")
-
-
-def links(edges: pa.Table) -> pa.Table:
-    """(head_id, relation, tail_id) for the edges and their inverses."""
-    return query(
-        """
-        SELECT head_id, link AS relation, tail_id FROM edges JOIN rules USING (relation)
-        UNION SELECT tail_id, inverse, head_id FROM edges JOIN rules USING (relation) WHERE inverse != ''
-        ORDER BY ALL
-        """,
-        edges=edges,
-        rules=rules(edges),
-    )

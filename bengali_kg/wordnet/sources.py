@@ -13,7 +13,11 @@ NAMED = ("sample", "indowordnet", "pyiwn")
 
 
 class NoSource(UserError):
-    """Nothing is at the path that a source names."""
+    """A source can't be reached, though it may come back."""
+
+    def __init__(self, cause: str, way_out: str) -> None:
+        super().__init__(f"{cause} {way_out}")
+        self.cause = cause
 
 
 def is_url(source: str) -> bool:
@@ -48,7 +52,7 @@ def locate(source: str, download: Callable[[str], Path]) -> Path:
     path = Path(pyiwn_constant("IWN_DATA_PATH") if source == "pyiwn" else source)
     if not path.exists():
         raise NoSource(
-            f"There is no source at {path}. Give --source a folder, a .tar.gz or .zip, a URL, "
-            f"or one of: {', '.join(NAMED)}."
+            f"There is no source at {path}.",
+            f"Give --source a folder, a .tar.gz or .zip, a URL, or one of: {', '.join(NAMED)}.",
         )
     return path

@@ -25,20 +25,42 @@ def test_a_repacked_archive_and_another_languages_update_rebuild_nothing(built, 
     assert query(built, "SELECT release FROM releases") == [(1,)]
 
 
-def test_with_the_host_down_the_copy_is_used(built, host, pauses):
+@pytest.mark.parametrize("lost", ["artifacts/source", "downloads"])
+def test_with_the_host_down_either_copy_is_used(built, host, pauses, lost):
     build_all(built, source=host.url, **QUICK)
     host.stop()
-    shutil.rmtree(built / "artifacts/source")
+    shutil.rmtree(built / lost)
     [warning] = build_all(built, **QUICK).reporter.warnings
     assert "Using the copy" in warning
     assert query(built, RESULTS) == [(566, 10, 1)]
+
+
+def test_after_a_bad_release_the_last_good_one_can_still_be_built_on(built, host, sample_copy, pauses):
+    releases.wordnet(new_build(built, source=host.url))
+    (sample_copy / "synsets/all.bengali").unlink()
+    host.body = pack(sample_copy).read_bytes()
+    with pytest.raises(CheckFailed, match=r"release_readable.*No Bengali synsets"):
+        releases.wordnet(new_build(built))
+    assert not build_all(built, keep_release=True, **QUICK).reporter.warnings
+    with pytest.raises(UserError, match="no release from sample to keep"):
+        releases.wordnet(new_build(built, source="sample", keep_release=True))
+    host.stop()
+    assert not computed(build_all(built, **QUICK))
+
+
+@pytest.mark.parametrize(("lost", "known"), [("source", True), ("edges", False)])
+def test_changes_that_a_loss_makes_unknown_are_said_to_be(built, sample_copy, lost, known):
+    shutil.rmtree(built / "artifacts" / lost)
+    append(sample_copy / "synset_relations/hyponymy.noun", "900009\t900010\n")
+    releases.wordnet(build := new_build(built, source=str(sample_copy)))
+    assert (len(query(built, "FROM changes")), len(build.reporter.warnings)) == (known, not known)
 
 
 def test_with_the_folder_gone_the_warehouses_copy_is_used(built, sample_copy):
     build_all(built, source=str(sample_copy), **QUICK)
     shutil.rmtree(sample_copy)
     [warning] = build_all(built, **QUICK).reporter.warnings
-    assert "is gone" in warning
+    assert "no source at" in warning
     assert query(built, RESULTS) == [(566, 10, 1)]
 
 

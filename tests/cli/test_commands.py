@@ -98,6 +98,12 @@ def test_sql_streams_an_endless_result_and_ends_quietly_with_its_reader(default_
         assert process.stderr.read() == b""
 
 
+def test_sql_shows_the_comments(command):
+    assert "Why it is proposed." in command(
+        "sql", "SELECT comment FROM duckdb_columns() WHERE column_name = 'evidence'"
+    )
+
+
 def test_csv_gives_any_text_back(command):
     texts = ["a,b", 'say "x"', "two\nlines", "", None]
     printed = command("sql", "SELECT unnest(['a,b', 'say \"x\"', 'two\nlines', '', NULL]) AS \"a,b\"", "--format=csv")

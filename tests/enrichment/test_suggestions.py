@@ -3,7 +3,8 @@ import re
 import pytest
 
 from bengali_kg import UserError
-from bengali_kg.wordnet.relations import links, may_link
+from bengali_kg.wordnet.links import links
+from bengali_kg.wordnet.relations import may_link
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import bengali_kg, parse, query, rows
 

@@ -6,7 +6,7 @@ import pytest
 from bengali_kg import Warehouse
 from bengali_kg.evaluation.calibration import calibration_figures
 from bengali_kg.evaluation.leak_free import hold_out_pairs
-from bengali_kg.wordnet.relations import links
+from bengali_kg.wordnet.links import links
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import parse, query, rows
 

@@ -45,9 +45,9 @@ def test_a_kill_at_any_point_of_an_update_leaves_one_whole_release(built, sample
         warehouse = shutil.copytree(built, tmp_path / str(renames))
         refresh_catalogue(Store(warehouse), pytest.fail)
         ended = subprocess.run([sys.executable, "-B", "-c", UPDATE, warehouse, sample_copy, str(renames)]).returncode
-        assert query(warehouse, STATE) in ([(0, 10)], [(1, 0)])
+        assert (state := query(warehouse, STATE)) in ([(0, 10)], [(1, 0)])
         with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
-            assert connection.execute(STATE).fetchall() in ([(0, 10)], [(1, 0)])
+            assert connection.execute(STATE).fetchall() in (state, [(0, 0)])
         releases.wordnet(new_build(warehouse, source=str(sample_copy)))
         refresh_catalogue(Store(warehouse), pytest.fail)
         with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
@@ -104,8 +104,18 @@ def test_no_room_for_dagsters_history_is_named_and_the_next_run_works(built):
 
     arguments = ["run", "--select=triples", "--warehouse", built]
     failed = subprocess.run([*COMMAND, *arguments], preexec_fn=limit, capture_output=True, text=True)
-    assert failed.stderr.startswith("Error: Dagster could not write")
+    assert failed.stderr.startswith("Error: Dagster can't keep")
     assert bengali_kg(*arguments).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("file", "advice"), [("manifest.json", "delete that file"), ("dagster_home/history/runs.db", "move that folder")]
+)
+def test_a_damaged_file_gets_advice_and_no_traceback(built, file, advice):
+    (built / file).parent.mkdir(parents=True, exist_ok=True)
+    (built / file).write_text("oops" * 100)
+    [line] = bengali_kg("run", "--warehouse", built).stderr.splitlines()
+    assert advice in line
 
 
 def test_two_first_runs_at_once_train_each_fold_once(built, tmp_path):

@@ -1,9 +1,9 @@
-import os
-import signal
 import socket
 import subprocess
+from contextlib import suppress
 
 import dagster as dg
+import psutil
 import pytest
 
 from bengali_kg import UserError, Warehouse
@@ -45,13 +45,19 @@ def test_the_daemon_takes_an_update_in_by_itself(built, host, sample_copy):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [*COMMAND, "ui", "--port", str(port), "--warehouse", built]
-    with subprocess.Popen(command, start_new_session=True) as ui:
+    with subprocess.Popen(command) as ui:
         try:
             edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
             host.body = pack(sample_copy).read_bytes()
             wait_for(lambda: query(built, "FROM triples WHERE head = 'বিদ্যমানতা'"), ui)
         finally:
-            os.killpg(ui.pid, signal.SIGKILL)
+            children = psutil.Process(ui.pid).children(recursive=True)
+            ui.terminate()
+            ui.wait()
+            for child in children:  # the run, which Dagster lets finish
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+    assert ui.returncode == 0
     assert query(built, "SELECT change, word FROM changes WHERE kind = 'word'") == [("added", "বিদ্যমানতা")]
     with open_instance(built) as instance:
         assert instance.get_runs()[-1].tags["dagster/schedule_name"] == "update"

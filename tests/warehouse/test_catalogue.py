@@ -6,10 +6,11 @@ import duckdb
 import pytest
 
 from bengali_kg import Warehouse
+from bengali_kg.build import releases
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
-from tests.helpers import QUICK, build_all
+from tests.helpers import QUICK, build_all, edit, new_build
 
 CLIENT = """
 import sys, duckdb
@@ -56,6 +57,14 @@ def test_an_open_client_blocks_nothing_and_keeps_its_results(built, read_only):
         build_all(built, **SMALLER)
         assert len(Warehouse(built).sql("FROM folds")) == count(built / "warehouse.duckdb", "folds") == 300
         assert ask("SELECT count(*) FROM folds") == "[(600,)]"
+
+
+def test_an_open_client_loses_the_results_of_a_release_that_is_replaced(built, sample_copy):
+    with client(built / "warehouse.duckdb", read_only=True) as ask:
+        edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
+        assert ask("SELECT count(*) FROM evaluation_summary") == "[(10,)]"
+        releases.wordnet(new_build(built, source=str(sample_copy)))
+        assert ask("SELECT count(*) FROM evaluation_summary") == "[(0,)]"
 
 
 @pytest.mark.parametrize("when", ["before closing", "before the rebuild", "after the rebuild"])

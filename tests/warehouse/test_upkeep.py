@@ -65,6 +65,14 @@ def test_damage_of_the_same_size_is_noticed_and_mended(built):
     assert file.read_bytes() == original
 
 
+def test_a_damaged_snapshot_is_kept_and_blocks_nothing_after_a_run(built):
+    (built / "history/metric_history/1.parquet").write_bytes(b"oops")
+    materialise(Warehouse(built), ["triples"], QUICK, reporter := Recorder())
+    assert "Restore it" in reporter.warnings[0]
+    assert list(files(built / "history/metric_history").values()) == [b"oops"]
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
+
+
 @pytest.mark.parametrize("name", ["warehouse.duckdb", ".catalogue.json"])
 def test_a_damaged_catalogue_is_made_again(built, name):
     build_all(built, **QUICK)

@@ -1,5 +1,5 @@
 from bengali_kg.wordnet.changes import list_changes
-from bengali_kg.wordnet.relations import edge_table
+from bengali_kg.wordnet.links import edge_table
 from tests.helpers import parse, rows, write_release
 
 OLD = "1\ta,b\tone\tnoun\n2\tc\t-\tnoun\n3\td\t-\tnoun\n4\te\t-\tnoun\n"

@@ -12,9 +12,9 @@ PASSING = [500, 503, 429, "silence", "cut off", "cut off, of no stated length"]
 def test_a_url_is_downloaded_again_only_when_it_changes(host, sample_copy, tmp_path, validator):
     host.validator = validator
     for _ in range(2):
-        assert download(host.url, tmp_path, pytest.fail).read_bytes() == host.body
+        assert download(host.url, tmp_path).read_bytes() == host.body
     host.body = pack(sample_copy, "zip").read_bytes()
-    assert download(host.url, tmp_path, pytest.fail).read_bytes() == host.body
+    assert download(host.url, tmp_path).read_bytes() == host.body
     assert host.answers == [302, 200, 302, 304, 302, 200]
 
 
@@ -22,7 +22,7 @@ def test_a_url_is_downloaded_again_only_when_it_changes(host, sample_copy, tmp_p
 def test_a_passing_fault_is_outlasted(host, tmp_path, pauses, monkeypatch, fault):
     monkeypatch.setattr(downloading, "SILENCE", 0.3 if fault == "silence" else 30)
     host.faults = [fault]
-    assert download(host.url, tmp_path, pytest.fail).read_bytes() == host.body
+    assert download(host.url, tmp_path).read_bytes() == host.body
     assert pauses[0] == (30 if fault == 429 else 1)
 
 
@@ -43,23 +43,22 @@ def test_a_passing_fault_is_outlasted(host, tmp_path, pauses, monkeypatch, fault
 def test_a_lasting_fault_is_named_and_never_replaces_a_good_copy(
     host, tmp_path, pauses, monkeypatch, fault, cause, tries
 ):
-    good, warnings = download(host.url, tmp_path, pytest.fail).read_bytes(), []
+    copy = download(host.url, tmp_path)
     monkeypatch.setattr(downloading, "SILENCE", 0.05 if fault == "silence" else 30)
     host.faults = [fault] * 50
-    assert download(host.url, tmp_path, warnings.append).read_bytes() == good
-    assert cause in warnings[0]
-    assert len(pauses) == tries - 1
     with pytest.raises(UserError, match=cause):
-        download(host.url, tmp_path / "no copy", pytest.fail)
+        download(host.url, tmp_path)
+    assert copy.read_bytes() == host.body
+    assert len(pauses) == tries - 1
 
 
 def test_a_body_that_never_ends_is_given_up(host, tmp_path, monkeypatch):
     monkeypatch.setattr(downloading, "DEADLINE", -1)
     with pytest.raises(UserError, match="took over"):
-        download(host.url, tmp_path, pytest.fail)
+        download(host.url, tmp_path)
 
 
 @pytest.mark.parametrize("suffix", ["", ".json"])
 def test_a_damaged_copy_is_fetched_again(host, tmp_path, suffix):
-    download(host.url, tmp_path, pytest.fail).with_suffix(suffix).write_bytes(b"oops")
-    assert download(host.url, tmp_path, pytest.fail).read_bytes() == host.body
+    download(host.url, tmp_path).with_suffix(suffix).write_bytes(b"oops")
+    assert download(host.url, tmp_path).read_bytes() == host.body
