@@ -11,7 +11,7 @@ ui: $(INSTALLED)
 	$(BIN)/bengali-kg ui
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

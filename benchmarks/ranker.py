@@ -11,7 +11,7 @@ from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.training import train
 from bengali_kg.enrichment.fitting import fit_ranker
 from bengali_kg.enrichment.lexicon import Lexicon
-from bengali_kg.enrichment.testing import ranker_ranks
+from bengali_kg.enrichment.measuring import ranker_ranks
 from bengali_kg.evaluation.baselines import popularity
 from bengali_kg.evaluation.leak_free import WHOLE, edges_of, hold_out_pairs, without_pairs, word_graph
 from bengali_kg.evaluation.synsets import tail_ranks

@@ -6,7 +6,7 @@ import duckdb
 
 from bengali_kg.evaluation import paper
 from bengali_kg.evaluation.baselines import BASELINES
-from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.metrics import METRICS
 from bengali_kg.recipes import MODELS
@@ -42,8 +42,8 @@ def describe_data(current: Current) -> str:
 def summarise_results(store: Store) -> list[Section]:
     current, sections = store.current(), []
     with connect(store) as connection:
-        if results := results_of(connection, PROTOCOL):
-            sections.append(overall(connection, current, PROTOCOL, results))
+        if results := results_of(connection, PAPER_PROTOCOL):
+            sections.append(overall(connection, current, PAPER_PROTOCOL, results))
         if results := results_of(connection, LEAK_FREE):
             notes = ["The view metrics has every relation.", *_confidence(connection)]
             sections.append(overall(connection, current, LEAK_FREE, results))
@@ -86,7 +86,7 @@ def method_name(labels: Row) -> str:
 
 def overall(connection: Connection, current: Current, protocol: str, results: list[Row]) -> Section:
     if protocol == LEAK_FREE:
-        notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE, "")]
+        notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE)]
         return Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
     rows, folds = _rows(results), current.one("folds").facts
     engines = sorted({f"{row['engine']} on {row['device']}" for row in results if row["model"] in MODELS})
@@ -94,7 +94,7 @@ def overall(connection: Connection, current: Current, protocol: str, results: li
         f"Filtered ranks among all words: mean ± standard deviation over {len(FOLDS)} folds of "
         f"{folds['rows'] // len(FOLDS):,} test triples (split_seed {folds['seed']}). "
         f"Trained with {', '.join(engines)}.",
-        *_leakage(connection, PROTOCOL, " So this measures recall of what the wordnet already says."),
+        *_leakage(connection, PAPER_PROTOCOL),
     ]
     if current.one("source").facts["data"] == "bengali":
         rows += [
@@ -161,7 +161,8 @@ def _rows(results: list[Row]) -> list[list[str]]:
     ]
 
 
-def _leakage(connection: Connection, protocol: str, moral: str) -> list[str]:
+def _leakage(connection: Connection, protocol: str) -> list[str]:
+    moral = "" if protocol == LEAK_FREE else " So this measures recall of what the wordnet already says."
     sql = "SELECT avg(synsets_linked), avg(words_linked) FROM leakage WHERE protocol = ? GROUP BY protocol"
     return [
         f"Training links the two synsets of {synsets:.0%} of the test rows, and the two words of {words:.0%}.{moral}"

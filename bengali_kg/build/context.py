@@ -54,6 +54,10 @@ class Build:
         self.computed.add(plan.key)
         return add_table(self.store, plan, rows, **facts)
 
+    def table(self, plan: Plan, rows: Callable[[], pa.Table], **facts: Any) -> Artifact:
+        """From the cache, or else made of `rows`."""
+        return self.store.find(plan) or self.add(plan, rows(), **facts)
+
     def publish(self, artifacts: list[Artifact]) -> list[Artifact]:
         self.store.publish(artifacts)
         return artifacts

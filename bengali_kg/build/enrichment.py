@@ -60,7 +60,7 @@ def ranker(build: Build) -> list[Artifact]:
 
 
 def calibration(build: Build) -> list[Artifact]:
-    data, code = FoldData(build), table_code("bengali_kg.enrichment.testing", edges_of.__module__)
+    data, code = FoldData(build), table_code("bengali_kg.enrichment.measuring", edges_of.__module__)
     inputs = data.inputs("lexicon", "training_edges", "edge_folds")
     plans = [
         Plan("calibration", code, [*inputs, data.current.one("ranker", fold=fold)], labels={"fold": fold})
@@ -68,7 +68,7 @@ def calibration(build: Build) -> list[Artifact]:
     ]
 
     def task(plan: Plan) -> Callable[..., Any]:
-        from bengali_kg.enrichment.testing import ranker_calibration
+        from bengali_kg.enrichment.measuring import ranker_calibration
 
         return partial(ranker_calibration, data.ranker(plan), data.lexicon, *data.edges(plan))
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from bengali_kg.build.context import Build
 from bengali_kg.embedding.graph import Split
 from bengali_kg.evaluation.encoding import fold_splits
-from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE, edges_of, word_graph
 from bengali_kg.warehouse.artifacts import Artifact, Current, Plan
 
@@ -33,7 +33,7 @@ class FoldData:
 
     def split(self, plan: Plan) -> Split:
         """The word triples of the plan's fold."""
-        if plan.labels["protocol"] == PROTOCOL:
+        if plan.labels["protocol"] == PAPER_PROTOCOL:
             return self._splits[plan.labels["fold"]]
         if (fold := plan.labels["fold"]) not in self._graphs:
             self._graphs[fold] = word_graph(self.table("senses"), edges_of(self.table("training_edges"), fold))

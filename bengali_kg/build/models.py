@@ -11,7 +11,7 @@ from bengali_kg.build.context import Build
 from bengali_kg.build.folds import SPLITTING, FoldData, split_facts
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.recipe import Recipe
-from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.settings.model import Choice
 from bengali_kg.warehouse import history
@@ -21,7 +21,7 @@ from bengali_kg.warehouse.code import code_version
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
 
-TRAINS_ON = {PROTOCOL: ("senses", "triples", "folds"), LEAK_FREE: ("senses", "training_edges")}
+TRAINS_ON = {PAPER_PROTOCOL: ("senses", "triples", "folds"), LEAK_FREE: ("senses", "training_edges")}
 
 
 def models(build: Build, names: Sequence[str]) -> list[Artifact]:

@@ -10,12 +10,12 @@ from bengali_kg.build.folds import SPLITTING, FoldData
 from bengali_kg.build.models import TRAINS_ON
 from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.encoding import rank_table, triple_table
-from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.synsets import edge_rank_table, embedding_ranks, tail_ranks
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 
-TESTS_ON = {PROTOCOL: TRAINS_ON[PROTOCOL], LEAK_FREE: (*TRAINS_ON[LEAK_FREE], "synsets", "edge_folds")}
+TESTS_ON = {PAPER_PROTOCOL: TRAINS_ON[PAPER_PROTOCOL], LEAK_FREE: (*TRAINS_ON[LEAK_FREE], "synsets", "edge_folds")}
 
 
 def ranks(build: Build) -> list[Artifact]:
@@ -30,16 +30,16 @@ def ranks(build: Build) -> list[Artifact]:
         planned("embedding.ranking", model.labels, model, device=build.device) for model in data.current.some("model")
     ]
     for ranker in (found for found in data.current.all("ranker") if found.labels["fold"] in FOLDS):
-        plans.append(planned("enrichment.testing", ranker.labels, ranker, data.current.one("lexicon")))
+        plans.append(planned("enrichment.measuring", ranker.labels, ranker, data.current.one("lexicon")))
     for protocol, name, fold in product(TESTS_ON, BASELINES, FOLDS):
         labels = {"protocol": protocol, "model": name, "recipe": "none", "engine": "none", "fold": fold}
         plans.append(planned("evaluation.baselines", labels))
 
     def task(plan: Plan) -> Callable[..., Any]:
-        return (_word_task if plan.labels["protocol"] == PROTOCOL else _synset_task)(data, plan)
+        return (_word_task if plan.labels["protocol"] == PAPER_PROTOCOL else _synset_task)(data, plan)
 
     def keep(plan: Plan, result: Any, seconds: float) -> Artifact:
-        if plan.labels["protocol"] == PROTOCOL:
+        if plan.labels["protocol"] == PAPER_PROTOCOL:
             return build.add(plan, rank_table(data.split(plan), result), rank_seconds=seconds)
         return build.add(
             plan, edge_rank_table(data.table("synsets"), data.edges(plan)[1], result), rank_seconds=seconds
@@ -54,8 +54,8 @@ def predicted_triples(build: Build) -> list[Artifact]:
     count, origin = build.settings.predictions, data.current.one("source").facts["data"]
     settings = {"count": count, "data": origin, "device": build.device}
     plans = [
-        Plan("predicted_triples", code, [*data.inputs(*TRAINS_ON[PROTOCOL]), model], settings, model.labels)
-        for model in data.current.some("model", protocol=PROTOCOL, fold=FOLDS[0])
+        Plan("predicted_triples", code, [*data.inputs(*TRAINS_ON[PAPER_PROTOCOL]), model], settings, model.labels)
+        for model in data.current.some("model", protocol=PAPER_PROTOCOL, fold=FOLDS[0])
     ]
 
     def task(plan: Plan) -> Callable[..., Any]:
@@ -81,7 +81,7 @@ def _word_task(data: FoldData, plan: Plan) -> Callable[..., Any]:
 
 
 def _synset_task(data: FoldData, plan: Plan) -> Callable[..., Any]:
-    from bengali_kg.enrichment.testing import ranker_ranks
+    from bengali_kg.enrichment.measuring import ranker_ranks
 
     synsets, (training, test) = data.table("synsets"), data.edges(plan)
     if baseline := BASELINES.get(plan.labels["model"]):

@@ -66,7 +66,7 @@ def _source(build: Build, name: str) -> Artifact:
     facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language
     facts["checksum"] = digest_of(release.checksums())
     plan = Plan("source", table_code(read_release.__module__), settings=facts)
-    return build.store.find(plan) or build.add(plan, release.lines(), **facts)
+    return build.table(plan, release.lines, **facts)
 
 
 @contextmanager
@@ -123,9 +123,7 @@ def _held(build: Build, **facts: str) -> Artifact | None:
 
 def _changes(build: Build, source: Artifact, release: int) -> Artifact:
     plan = Plan("changes", table_code(), [source], {"release": release})
-    return build.store.find(plan) or build.add(
-        plan, read_snapshots(build.store, CHANGE_HISTORY, release), release=release
-    )
+    return build.table(plan, lambda: read_snapshots(build.store, CHANGE_HISTORY, release), release=release)
 
 
 def _read(build: Build, artifacts: list[Artifact]) -> dict[str, pa.Table]:

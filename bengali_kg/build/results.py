@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from bengali_kg.build.context import Build, table_code
 from bengali_kg.build.folds import split_facts
-from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.metrics import fold_metrics, relation_metrics, summarise
 from bengali_kg.evaluation.paper import PUBLISHED
 from bengali_kg.warehouse import history
@@ -56,7 +56,7 @@ def _circumstances(current: Current, labels: Labels) -> dict[str, object]:
         "device": "+".join(sorted({training["device"] for training in trainings})),
         "data": data,
         "published_mrr": PUBLISHED.get(labels["model"], {}).get("mrr")
-        if (data, labels["protocol"]) == ("bengali", PROTOCOL)
+        if (data, labels["protocol"]) == ("bengali", PAPER_PROTOCOL)
         else None,
         **split_facts(current, labels["protocol"]),
     }

@@ -40,12 +40,13 @@ def export_sheet(
     from bengali_kg.review.batch import Batch, sheet_rows
     from bengali_kg.review.sheets import write_sheet
     from bengali_kg.review.synsets import Wordnet
-    from bengali_kg.warehouse.views import holds_sample
+    from bengali_kg.warehouse.views import connect, holds_sample
     from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
-    current = Warehouse(warehouse).store().current()
+    store = Warehouse(warehouse).store()
+    current = store.current()
     current.one("synsets" if flagged else "suggestions")
-    with Warehouse(warehouse).connect() as connection:
+    with connect(store) as connection:
         rows = sheet_rows(Wordnet(connection), Batch(limit, relation, pos, under, part, flagged))
     if not rows:
         raise UserError("Nothing in this batch awaits review, so no sheet was written.")
@@ -77,10 +78,12 @@ def _decide(warehouse: Warehouse, reviewer: str, read: Callable[["Wordnet"], dic
     from bengali_kg.review.synsets import Wordnet
     from bengali_kg.warehouse.catalogue import refresh_catalogue
     from bengali_kg.warehouse.decisions import standing
+    from bengali_kg.warehouse.views import connect
 
-    with warehouse.connect() as connection:
+    store = warehouse.store()
+    with connect(store) as connection:
         verdicts = read(Wordnet(connection))
-    new = record(warehouse.store(), reviewer, verdicts)
-    refresh_catalogue(warehouse.store(), lambda warning: print(warning, file=sys.stderr))
-    with warehouse.connect() as connection:
+    new = record(store, reviewer, verdicts)
+    refresh_catalogue(store, lambda warning: print(warning, file=sys.stderr))
+    with connect(store) as connection:
         print(f"Read {len(verdicts):,} verdicts, of which {new:,} are new or revised. {standing(connection)}")

@@ -25,7 +25,7 @@ _CHOOSING = {"recipe", "engine", "grid"}  # the settings that decide which recip
 
 
 class Bars:
-    """A bar for each task under way, and a line for each step that is done."""
+    """A bar for each task under way."""
 
     def __init__(self) -> None:
         self.console = plain_console(stderr=True)

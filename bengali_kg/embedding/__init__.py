@@ -1,1 +1,1 @@
-"""Models, training and ranking: arrays in, arrays out. It needs only numpy and torch, and safetensors to save."""
+"""Models, training and ranking: arrays in, arrays out. It imports no Dagster, DuckDB or pandas."""

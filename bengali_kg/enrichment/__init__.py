@@ -1,1 +1,1 @@
-"""Finding what the wordnet lacks: the ranker, its suggestions, and the wordnet's own faults."""
+"""Finding what the wordnet lacks: the ranker and its suggestions."""

@@ -5,7 +5,7 @@ import pyarrow as pa
 from bengali_kg.errors import UserError
 from bengali_kg.relational import query
 
-PROTOCOL = "paper"
+PAPER_PROTOCOL = "paper"
 FOLDS = (1, 2, 3)
 BUCKETS = len(FOLDS) + 1  # the last is for validation
 
@@ -40,7 +40,7 @@ def hold_out(triples: pa.Table, size: int, seed: int) -> dict[str, pa.Table]:
         spare.slice(bucket * size, size)
         .sort_by(order)
         .add_column(0, "fold", pa.repeat(bucket + 1, size))
-        .add_column(0, "protocol", pa.repeat(PROTOCOL, size))
+        .add_column(0, "protocol", pa.repeat(PAPER_PROTOCOL, size))
         for bucket in range(BUCKETS)
     )
     return {"folds": pa.concat_tables(tests), "validation": validation.drop_columns("fold")}

@@ -11,7 +11,7 @@ import duckdb
 from bengali_kg import summary
 from bengali_kg.charts import calibration_chart, fold_losses, loss_chart
 from bengali_kg.evaluation import paper
-from bengali_kg.evaluation.folds import PROTOCOL
+from bengali_kg.evaluation.folds import PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.files import checksum
 from bengali_kg.report.neighbourhood import neighbourhood
@@ -71,7 +71,7 @@ def render(store: Store) -> str:
         connection.execute("SET VARIABLE release = ?", [current.release])
         content: dict[str, Any] = {name: summary.dicts(connection, sql) for name, sql in _QUERIES.items()}
         content["neighbourhood"] = neighbourhood(connection)
-        content["protocols"] = [_protocol(connection, current, name) for name in (PROTOCOL, LEAK_FREE)]
+        content["protocols"] = [_protocol(connection, current, name) for name in (PAPER_PROTOCOL, LEAK_FREE)]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "reads": lambda r: relation(r).reads}
     return environment.from_string(TEMPLATE.read_text("utf-8")).render(

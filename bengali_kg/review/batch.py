@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bengali_kg.errors import UserError
+from bengali_kg.review.sheets import TO_FILL_IN
 from bengali_kg.review.synsets import Wordnet, sentence
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
 
@@ -33,12 +34,12 @@ class Proposal(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    limit: int = 200
-    relation: str | None = None
-    pos: str | None = None
-    under: str | None = None
-    part: str = "1/1"
-    flagged: bool = False
+    limit: int
+    relation: str | None
+    pos: str | None
+    under: str | None
+    part: str
+    flagged: bool
 
 
 def sheet_rows(wordnet: Wordnet, batch: Batch) -> list[dict[str, Any]]:
@@ -85,7 +86,7 @@ def _row(wordnet: Wordnet, proposal: Proposal) -> dict[str, Any]:
     head, tail = wordnet.entries[proposal.head_id], wordnet.entries[proposal.tail_id]
     return {
         "link": sentence(" / ".join(head.words[:3]), proposal.relation, " / ".join(tail.words[:3])),
-        **dict.fromkeys(["verdict", "better_target", "note"]),
+        **dict.fromkeys(TO_FILL_IN),
         "confidence": proposal.confidence and round(proposal.confidence, 3),
         "evidence": proposal.evidence,
         **_end(wordnet, "head", proposal.head_id),

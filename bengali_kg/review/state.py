@@ -32,12 +32,11 @@ class ReviewState(NamedTuple):
     @classmethod
     def seen_by(cls, connection: duckdb.DuckDBPyConnection) -> "ReviewState":
         present = "head_id IN (SELECT synset_id FROM synsets) AND tail_id IN (SELECT synset_id FROM synsets)"
-        objections = "FROM decisions WHERE verdict = 'reject' OR disputed OR flag IS NOT NULL"
         accepted, refused, decided = (
             connection.execute(
                 f"SELECT DISTINCT head_id, relation, tail_id FROM ({rows}) WHERE {present} ORDER BY ALL"
             ).fetchall()
-            for rows in ("FROM accepted_links", objections, decisions.DECIDED)
+            for rows in ("FROM accepted_links", decisions.REFUSED, decisions.DECIDED)
         )
         return cls(
             accepted, refused, decided, sorted({root for (root,) in connection.execute(decisions.ROOTS).fetchall()})

@@ -5,7 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from bengali_kg.errors import UserError
-from bengali_kg.review.sheets import CHOICES, Row
+from bengali_kg.review.sheets import CHOICES, TO_FILL_IN, Row
 from bengali_kg.review.synsets import Entry, Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link, may_link
 
@@ -20,7 +20,7 @@ _SPELLINGS = {
 
 
 class Verdict(NamedTuple):
-    """On one link, in its forward direction. The synsets are described as the reviewer saw."""
+    """On one link, in the direction in which it is proposed. The synsets are described as the reviewer saw."""
 
     head_id: int
     relation: str
@@ -74,7 +74,7 @@ def read_verdicts(wordnet: Wordnet, rows: list[Row]) -> dict[str, Verdict]:
     verdicts, problems = {}, []
     for place, cells in rows:
         try:
-            if any(cells.get(name) for name in ("verdict", "better_target", "note")):
+            if any(cells.get(name) for name in TO_FILL_IN):
                 verdicts[place] = _verdict(wordnet, relations, cells)
         except _Problem as problem:
             problems.append(f"{place}: {problem}.")

@@ -40,9 +40,10 @@ WINDOW link AS (PARTITION BY {_LINK})
 ORDER BY id, instead_of NULLS FIRST;
 
 CREATE VIEW accepted_links AS
-SELECT head_id, relation, tail_id, list(reviewer ORDER BY reviewer) AS reviewers, max(time) AS time,
-    string_agg(note, ' ' ORDER BY id) AS note
-FROM decisions WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY ALL ORDER BY ALL
+SELECT arg_min(head_id, id) AS head_id, relation, arg_min(tail_id, id) AS tail_id,
+    list(reviewer ORDER BY reviewer) AS reviewers, max(time) AS time, string_agg(note, ' ' ORDER BY id) AS note
+FROM decisions JOIN (SELECT id, "symmetric" FROM decision_log) USING (id)
+WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY {_LINK} ORDER BY ALL
 """
 
 # Every link that was ever decided, in each direction that means the same.
@@ -53,6 +54,10 @@ WITH decided AS (
 )
 SELECT head_id, relation, tail_id FROM decided
 UNION ALL SELECT tail_id, relation, head_id FROM decided WHERE "symmetric"
+"""
+# The links that reviewers have taken back, if an earlier export added them.
+REFUSED = """
+SELECT head_id, relation, tail_id FROM decisions WHERE verdict IN ('reject', 'root') OR disputed OR flag IS NOT NULL
 """
 ROOTS = "SELECT head_id FROM decisions WHERE verdict = 'root'"
 

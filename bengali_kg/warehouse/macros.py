@@ -2,13 +2,18 @@
 
 from typing import NamedTuple
 
+from bengali_kg.warehouse.decisions import REFUSED
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, TROPONYMY, inverses
 
 # As in `orphans`, a troponymy row alone gives no parent: IndoWordNet has one that hangs a root on a leaf.
 _INVERSES = ", ".join(str(pair) for pair in inverses().items() if pair[0] != TROPONYMY)
 LINKS = f"""
-WITH given AS (
-    SELECT head_id, relation, tail_id, reviewed FROM edges
+WITH inverses AS (
+    FROM (VALUES {_INVERSES}) pairs(relation, inverse)
+), refused AS (
+    {REFUSED} UNION SELECT tail_id, inverse, head_id FROM ({REFUSED}) JOIN inverses USING (relation)
+), given AS (
+    (SELECT head_id, relation, tail_id, reviewed FROM edges EXCEPT SELECT *, true FROM refused)
     UNION ALL SELECT head_id, relation, tail_id, true FROM accepted_links
 ), both_ways AS (
     SELECT head_id, CASE relation WHEN '{TROPONYMY}' THEN '{HYPONYMY}' ELSE relation END AS relation, tail_id,
@@ -16,7 +21,7 @@ WITH given AS (
     FROM given
     UNION ALL
     SELECT tail_id, inverse, head_id, CASE WHEN reviewed THEN 3 ELSE 2 END
-    FROM given JOIN (VALUES {_INVERSES}) pairs(relation, inverse) USING (relation)
+    FROM given JOIN inverses USING (relation)
 )
 SELECT head_id, relation, tail_id, ['stated', 'inverse', 'accepted'][min(origin)] AS origin FROM both_ways GROUP BY ALL
 """

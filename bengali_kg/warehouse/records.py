@@ -70,7 +70,7 @@ _POS, _WORDS = (
 _VERDICT_ID = Column("id", INTEGER, "The verdict's place in the log.")
 DECISION_LOG = table(
     "decision_log",
-    "Every verdict ever imported, revised ones included. A link is logged in its forward direction.",
+    "Every verdict ever imported, revised ones included.",
     [_VERDICT_ID],
     *_VERDICT,
     *_POS,

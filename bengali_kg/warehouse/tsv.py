@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 
 from bengali_kg.errors import UserError
-from bengali_kg.evaluation.folds import FOLDS, PROTOCOL
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.files import replacing
 from bengali_kg.warehouse.store import Store
@@ -13,7 +13,7 @@ from bengali_kg.warehouse.views import connect
 
 # The columns, and the views of what a fold may learn from, of its validation set and of its test set.
 _PROTOCOLS = {
-    PROTOCOL: ("head, relation, tail", "triples", "validation", "folds"),
+    PAPER_PROTOCOL: ("head, relation, tail", "triples", "validation", "folds"),
     LEAK_FREE: ("head_id, relation, tail_id", "training_edges WHERE fold = {fold}", "edge_validation", "edge_folds"),
 }
 

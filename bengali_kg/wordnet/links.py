@@ -29,7 +29,10 @@ def rules(edges: pa.Table) -> pa.Table:
 
 
 def links(edges: pa.Table) -> pa.Table:
-    """(head_id, relation, tail_id) for the edges and their inverses."""
+    """(head_id, relation, tail_id) for the edges and their inverses.
+
+    Unlike the view `links`, it inverts troponymy: what is known must be generous, so that it is never proposed.
+    """
     return query(
         """
         SELECT head_id, link AS relation, tail_id FROM edges JOIN rules USING (relation)

@@ -59,9 +59,13 @@ def test_an_export_as_a_source_never_brings_its_links_into_the_evaluation(export
         assert build.store.current().one(name).digest == new_build(complete).store.current().one(name).digest
 
 
-def test_a_link_from_an_earlier_export_leaves_the_next_once_it_is_rejected(exported, decide, complete):
+@pytest.mark.parametrize("verdict", ["n", "is a root"])
+def test_a_link_from_an_earlier_export_leaves_the_next_once_it_is_rejected(exported, decide, complete, verdict):
     releases.wordnet(new_build(complete, source=str(exported("iwn"))))
-    decide("d", (CATFISH, FISH, "n"))
+    assert query(complete, "SELECT count(*) FROM links WHERE origin = 'accepted'") == [(2,)]
+    for (reviewer,) in query(complete, "SELECT DISTINCT reviewer FROM decisions"):
+        decide(reviewer, (CATFISH, FISH, verdict))
+    assert query(complete, "FROM links WHERE origin = 'accepted'") == []
     assert parse(exported("iwn"))["edges"] == parse(SAMPLE)["edges"]
 
 
@@ -70,6 +74,13 @@ def test_a_link_from_an_earlier_export_leaves_the_next_once_its_part_of_speech_c
     edit(path, f"noun\n{CATFISH + 1}", f"adjective\n{CATFISH + 1}")
     releases.wordnet(new_build(complete, source=str(path.parents[1])))
     assert parse(exported("iwn"))["edges"] == parse(SAMPLE)["edges"]
+
+
+def test_a_symmetric_link_is_one_link_in_either_direction(command, complete, tmp_path):
+    for reviewer, row in {"a": f"{CATFISH},also_see,900010", "b": f"900010,also_see,{CATFISH}"}.items():
+        (tmp_path / "sheet.csv").write_text(f"head_id,relation,tail_id,verdict\n{row},yes\n")
+        command("review", "import", tmp_path / "sheet.csv", "--reviewer", reviewer)
+    assert query(complete, "SELECT head_id, tail_id, reviewers FROM accepted_links") == [(CATFISH, 900010, ["a", "b"])]
 
 
 def test_an_export_overwrites_no_other_folder(command, sample_copy):

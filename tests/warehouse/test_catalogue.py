@@ -60,6 +60,7 @@ def test_an_open_client_blocks_nothing_and_keeps_its_results(built, read_only):
 
 
 def test_an_open_client_loses_the_results_of_a_release_that_is_replaced(built, sample_copy):
+    refresh_catalogue(Store(built), pytest.fail)
     with client(built / "warehouse.duckdb", read_only=True) as ask:
         edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
         assert ask("SELECT count(*) FROM evaluation_summary") == "[(10,)]"

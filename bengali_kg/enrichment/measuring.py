@@ -1,11 +1,10 @@
 """Measuring a ranker on a fold's test edges."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from bengali_kg.embedding.tasks import Progress
 from bengali_kg.enrichment.lexicon import Heads, Lexicon
 from bengali_kg.enrichment.network import Network
 from bengali_kg.enrichment.queries import draw_queries
@@ -16,7 +15,6 @@ from bengali_kg.wordnet.relations import link_name
 from bengali_kg.wordnet.relations import relation as meaning_of
 
 SPARE = 1000
-Progress = Callable[[float], None]
 
 
 def ranker_ranks(
