@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -91,6 +92,11 @@ def write_release(folder, synsets, language="bengali", **relations):
 
 def pack(folder, kind="gztar"):
     return Path(shutil.make_archive(str(folder), kind, folder.parent, folder.name))
+
+
+def heed_ctrl_c():
+    """For a child process: a shell starts background jobs, such as CI's, with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def wait_for(condition, process):

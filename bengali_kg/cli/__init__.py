@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from typing import Annotated, Literal
 
@@ -154,3 +155,7 @@ def main() -> None:
         app(prog_name="bengali-kg")
     except (UserError, OSError) as error:
         sys.exit(f"Error: {explain(error)}")
+    except RuntimeError as error:
+        if str(error) != "Query interrupted":  # which is how DuckDB passes Ctrl-C on
+            raise
+        sys.exit(128 + signal.SIGINT)

@@ -35,7 +35,8 @@ def tsv(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
     from bengali_kg.warehouse.tsv import write_tsv
 
     protocols = write_tsv(Warehouse(warehouse).store(), folder)
-    _say(warehouse, f"Wrote {folder / 'triples.tsv'}, and the folds of {' and '.join(protocols) or 'no protocol'}.")
+    folds = f"and the folds of {' and '.join(protocols)}" if protocols else "but no folds: `bengali-kg run` makes them"
+    _say(warehouse, f"Wrote {folder / 'triples.tsv'}, {folds}.")
 
 
 @app.command()

@@ -12,7 +12,7 @@ from bengali_kg.build.context import Reporter
 from bengali_kg.errors import UserError
 from bengali_kg.pipeline.assets import ASSETS
 from bengali_kg.pipeline.definitions import JOB, definitions
-from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.instance import living_runs, open_instance
 from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.pipeline.search import search, trials
 from bengali_kg.report import REPORT
@@ -64,7 +64,12 @@ def serve(warehouse: Warehouse, port: int) -> None:
     options = ["-m", "bengali_kg.pipeline.definitions", "-h", LOOPBACK, "-p", str(port), "--log-level", "warning"]
     # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    dagster_command(["dev", *options], prog_name="dg")
+    try:
+        dagster_command(["dev", *options], prog_name="dg")
+    finally:
+        with open_instance(warehouse.path) as instance:
+            if living_runs(instance):
+                print("The UI has stopped. A run is still at work, and will go on to its end.")
 
 
 def _execute(

@@ -57,7 +57,7 @@ class Warehouse:
             return Model.load(store.folder(found[0]))
         trained = sorted({"{model} ({recipe})".format_map(model.labels) for model in current.all("model")})
         raise UserError(
-            f"{self.path} has no current model {name} ({recipe}) from {engine} for fold {fold} of {protocol}. Folds "
+            f"{self.path} has no current embedding model {name} ({recipe}) from {engine} for fold {fold} of {protocol}. Folds "
             f"run from 1 to 3, and it has: {', '.join(trained) or 'none'}. Train one with `bengali-kg run`."
         )
 

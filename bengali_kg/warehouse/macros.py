@@ -38,13 +38,14 @@ TABLE_MACROS = [
     Macro(
         "senses_of",
         "word_or_id",
-        "The synsets that have a word, however it is typed, or the one with an id.",
+        "The synsets that have a word, however it is typed, or else the one with that id.",
         """
         FROM synsets WHERE synset_id IN (
-            SELECT synset_id FROM senses WHERE CASE typeof(word_or_id)
-                WHEN 'VARCHAR' THEN lookup_key(word) = lookup_key(word_or_id::VARCHAR)
-                ELSE synset_id = TRY_CAST(word_or_id AS BIGINT)
-            END
+            SELECT synset_id FROM (
+                SELECT synset_id,
+                    typeof(word_or_id) = 'VARCHAR' AND lookup_key(word) = lookup_key(word_or_id::VARCHAR) AS by_word
+                FROM senses WHERE by_word OR synset_id::VARCHAR = word_or_id::VARCHAR
+            ) QUALIFY by_word = max(by_word) OVER ()
         ) ORDER BY synset_id
         """,
     ),
@@ -83,7 +84,7 @@ TABLE_MACROS = [
         "Any view that has head_id and tail_id, such as 'edges' or 'suggestions', with the words of both ends.",
         """
         SELECT head.words AS head_words, tail.words AS tail_words, given.*
-        FROM query_table(view_name) given
+        FROM (FROM query_table(view_name)) given
         LEFT JOIN synsets head ON head.synset_id = head_id LEFT JOIN synsets tail ON tail.synset_id = tail_id
         """,
     ),

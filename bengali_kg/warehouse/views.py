@@ -50,7 +50,8 @@ def view_script(store: Store, comments: bool) -> str:
 def contents() -> dict[str, str]:
     """The description of each view and macro."""
     views = {table.name: table.description for table in (*TABLES.values(), *_OF_HISTORY)}
-    return views | {f"{macro.name}({macro.parameter})": macro.description for macro in macros.TABLE_MACROS}
+    table_macros = {f"{macro.name}({macro.parameter})": macro.description for macro in macros.TABLE_MACROS}
+    return views | table_macros | {"lookup_key(word)": "The key under which a word is found, however it is typed."}
 
 
 def _views(store: Store, current: Current) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import csv
 import json
+import signal
 import socket
 import subprocess
 
@@ -7,7 +8,7 @@ import pytest
 import torch
 
 from bengali_kg import Warehouse
-from tests.helpers import COMMAND, bengali_kg
+from tests.helpers import COMMAND, bengali_kg, heed_ctrl_c, wait_for
 
 
 def test_a_bare_run_prints_the_summary_and_nothing_else(default_run):
@@ -96,6 +97,17 @@ def test_sql_streams_an_endless_result_and_ends_quietly_with_its_reader(default_
         assert b"1000" in process.stdout.read(100_000)
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_ctrl_c_in_a_query_ends_it_quietly(default_run, tmp_path):
+    sql = (
+        f"COPY (SELECT 1) TO '{tmp_path}/begun'; CREATE TABLE t AS SELECT sum(range) FROM range(1_000_000_000_000_000)"
+    )
+    command = [*COMMAND, "sql", sql, "--warehouse", default_run[0]]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
+        wait_for((tmp_path / "begun").exists, process)
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
 
 
 def test_sql_shows_the_comments(command):

@@ -17,7 +17,7 @@ from bengali_kg.pipeline.instance import open_instance
 from bengali_kg.pipeline.launch import materialise
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.store import Store
-from tests.helpers import COMMAND, QUICK, Recorder, bengali_kg, build_all, edit, new_build, query, wait_for
+from tests.helpers import COMMAND, QUICK, Recorder, bengali_kg, build_all, edit, heed_ctrl_c, new_build, query, wait_for
 
 OPTIONS = [f"--set={key}={value}" for key, value in QUICK.items()]
 # Every write becomes visible by a rename, so a kill before each of them tries every state that a kill can leave.
@@ -70,7 +70,7 @@ def test_after_an_ending_the_finished_folds_are_kept_and_the_results_are_the_sam
         *OPTIONS,
         "--set=hole.epochs=9999",
     ]
-    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+    with subprocess.Popen(command, preexec_fn=heed_ctrl_c) as run:
         try:
             wait_for(lambda: len(digests(warehouse, "model")) == 6, run)
         finally:

@@ -19,7 +19,7 @@ def small(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("wanted", "synset"),
-    [("উৎসব", 1), ("ব\u09dc দিন", 1), ("বড়-\u200cদিন", 1), ("4", 2), (4, 4), ("null", 5), ("NaN", 5)],
+    [("উৎসব", 1), ("ব\u09dc দিন", 1), ("বড়-\u200cদিন", 1), ("4", 2), (4, 4), ("3", 3), ("null", 5), ("NaN", 5)],
 )
 def test_a_word_is_found_however_it_is_typed_and_a_number_is_an_id(small, wanted, synset):
     assert query(small, "SELECT synset_id FROM senses_of(?)", wanted) == [(synset,)]
