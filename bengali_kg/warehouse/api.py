@@ -57,8 +57,9 @@ class Warehouse:
             return Model.load(store.folder(found[0]))
         trained = sorted({"{model} ({recipe})".format_map(model.labels) for model in current.all("model")})
         raise UserError(
-            f"{self.path} has no current embedding model {name} ({recipe}) from {engine} for fold {fold} of {protocol}. Folds "
-            f"run from 1 to 3, and it has: {', '.join(trained) or 'none'}. Train one with `bengali-kg run`."
+            f"{self.path} has no current embedding model {name} ({recipe}) from {engine} for fold {fold} of "
+            f"{protocol}. Folds run from 1 to 3, and it has: {', '.join(trained) or 'none'}. "
+            "`bengali-kg run` trains them."
         )
 
     def store(self) -> "Store":
