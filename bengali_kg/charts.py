@@ -38,7 +38,7 @@ def calibration_chart(folds: Iterable[tuple[int, Sequence[float], Sequence[float
 def _chart(x: str, y: str) -> tuple["Figure", "Axes"]:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(4, 3))
-    axes = figure.add_axes((0.17, 0.16, 0.8, 0.8), xlabel=x, ylabel=y)
+    figure = Figure(figsize=(4, 3), layout="constrained")
+    axes = figure.add_subplot(xlabel=x, ylabel=y)
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
