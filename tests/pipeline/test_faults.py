@@ -19,7 +19,7 @@ from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.store import Store
 from tests.helpers import COMMAND, QUICK, Recorder, bengali_kg, build_all, edit, heed_ctrl_c, new_build, query, wait_for
 
-OPTIONS = [f"--set={key}={value}" for key, value in QUICK.items()]
+OPTIONS = [f"--set={key}={value}" for key, value in (QUICK | {"workers": 2}).items()]
 # Every write becomes visible by a rename, so a kill before each of them tries every state that a kill can leave.
 UPDATE = """
 import os, pathlib, sys, types
