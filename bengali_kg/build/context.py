@@ -12,6 +12,7 @@ from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.checks import checks_of, enforce
 from bengali_kg.warehouse.code import code_version
+from bengali_kg.warehouse.migration import migrate
 from bengali_kg.warehouse.parquet import add_table, read_table
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
@@ -32,6 +33,7 @@ class Reporter(Protocol):
 class Build:
     def __init__(self, root: Path, for_this_run: Mapping[str, Any], reporter: Reporter) -> None:
         self.store, self.reporter = Store(root), reporter
+        migrate(self.store)
         self.settings = load_settings(root, for_this_run)
         self.computed: set[str] = set()  # the keys that this run did not find in the cache
 

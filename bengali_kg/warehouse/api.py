@@ -65,9 +65,11 @@ class Warehouse:
     def store(self) -> "Store":
         """The artifacts, for a warehouse that has some."""
         from bengali_kg.warehouse.catalogue import follow_move
+        from bengali_kg.warehouse.migration import migrate
         from bengali_kg.warehouse.store import Store
 
         if not (store := Store(self.path)).manifest.exists():
             raise UserError(f"Nothing is built in {self.path}. Use `bengali-kg run`, or name another --warehouse.")
+        migrate(store)
         follow_move(store, lambda warning: print(warning, file=sys.stderr))
         return store

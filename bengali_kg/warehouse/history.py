@@ -10,7 +10,7 @@ from bengali_kg.errors import UserError
 from bengali_kg.files import replace_text
 from bengali_kg.warehouse.store import Store
 
-FORMAT = 1
+FORMAT = 2
 Log = Literal["releases", "trainings", "evaluations", "decisions"]
 Record = dict[str, Any]
 
@@ -48,4 +48,8 @@ def append(store: Store, log: Log, records: Iterable[Record]) -> None:
         old = read_log(store, log)
         ids = {record["id"] for record in old}
         if new := [{"format": FORMAT, **record} for record in records if record["id"] not in ids]:
-            replace_text(log_path(store, log), "".join(json.dumps(record) + "\n" for record in old + new))
+            write_log(store, log, old + new)
+
+
+def write_log(store: Store, log: Log, records: list[Record]) -> None:
+    replace_text(log_path(store, log), "".join(json.dumps(record) + "\n" for record in records))

@@ -108,7 +108,7 @@ class Store:
             if manifest["format"] > FORMAT:
                 raise UserError(f"{self.root} was written by a newer bengali-kg. Upgrade to open it.")
             artifacts = (Artifact(**record) for record in manifest["artifacts"])
-            return Manifest({artifact.slot: artifact for artifact in artifacts}, set(manifest["previous"]))
+            return Manifest({artifact.slot: artifact for artifact in artifacts}, set(manifest.get("previous", [])))
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(
                 f"{self.manifest} is damaged, or is not a warehouse's. If this is a warehouse, delete that file: "

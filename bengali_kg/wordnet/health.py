@@ -34,6 +34,6 @@ def unreadable(source: pa.Table, rejected_rows: pa.Table) -> str:
 
 def losses(before: Mapping[str, int], after: Mapping[str, int]) -> str:
     """A sentence, if one of the sizes has fallen by too much."""
-    fallen = [name for name in SIZES if after[name] < (1 - MOST_LOST) * before[name]]
+    fallen = [name for name in SIZES if after[name] < (1 - MOST_LOST) * before.get(name, 0)]
     parts = ", ".join(f"{name} from {before[name]:,} to {after[name]:,}" for name in fallen)
     return parts and f"It has lost much of the graph: {parts}."

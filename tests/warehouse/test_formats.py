@@ -23,12 +23,16 @@ DECISION_1 = (
     '"head_pos": "noun", "tail_pos": "noun", "better_pos": "noun"}\n'
 )
 TRAINING_1 = (
-    '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": 1, "data": "sample", "seed": 0, '
+    '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": "r", "data": "sample", "seed": 0, '
     '"split_seed": 0, "held_out": 9, "train_seconds": 1.5, "losses": [2.0], "settings": {"dim": 96}, "device": "cpu", '
     '"protocol": "paper", "model": "hole", "recipe": "tuned", "engine": "torch", "fold": 1}\n'
 )
 RELEASE_1 = (
-    '{"format": 1, "id": 1, "release": 1, "time": "2027-01-02T10:00:00+00:00", "origin": "pyiwn", "data": "bengali", '
+    '{"format": 1, "id": "r", "time": "2027-01-02T10:00:00+00:00", "origin": "pyiwn", "language": "bengali", '
+    '"data": "bengali"}\n'
+)
+RELEASE_2 = (
+    '{"format": 2, "id": 1, "release": 1, "time": "2027-01-02T10:00:00+00:00", "origin": "pyiwn", "data": "bengali", '
     '"language": "bengali", "checksum": "c", "synsets": 9, "words": 9, "edges": 9, "accepted_despite": null}\n'
 )
 _EDGE = {"head_id": 1, "relation": "hypernymy", "tail_id": 2}
@@ -58,11 +62,11 @@ def test_history_of_format_1(built):
     assert query(built, "SELECT model, settings.dim::INT, losses, hour(time) FROM runs") == [("hole", 96, [2.0], 10)]
 
 
-def test_releases_and_snapshots_of_format_1(tmp_path):
+def test_releases_of_format_2_and_snapshots_of_format_1(tmp_path):
     for name, row in SNAPSHOTS_1.items():
         (tmp_path / "history" / name).mkdir(parents=True)
         pq.write_table(pa.Table.from_pylist([{"release": 1, **row}]), tmp_path / f"history/{name}/1.parquet")
-    (tmp_path / "history/releases.jsonl").write_text(RELEASE_1)
+    (tmp_path / "history/releases.jsonl").write_text(RELEASE_2)
     releases.wordnet(new_build(tmp_path))
     assert query(tmp_path, "SELECT release, origin, synsets FROM releases") == [(1, "pyiwn", 9), (2, "sample", 566)]
     for table in SNAPSHOTS:
@@ -71,13 +75,28 @@ def test_releases_and_snapshots_of_format_1(tmp_path):
         assert read_snapshots(Store(tmp_path), table).select(list(row)).to_pylist() == [row]
 
 
+def test_releases_of_format_1_are_numbered_and_still_hold_a_bad_update_back(tmp_path):
+    (tmp_path / "history").mkdir()
+    (tmp_path / "history/releases.jsonl").write_text(RELEASE_1.replace('"r"', '"q"') + RELEASE_1)
+    (tmp_path / "history/trainings.jsonl").write_text(TRAINING_1)
+    tables = [
+        ARTIFACT_1 | {"name": name, "digest": "r", "sizes": {"lost": 1}, "facts": {"rows": 9000}}
+        for name in ("source", "synsets", "edges")
+    ]
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": tables}))
+    assert query(tmp_path, "SELECT release, origin, edges FROM releases") == [(1, "pyiwn", None), (2, "pyiwn", 9000)]
+    assert query(tmp_path, "SELECT release, model FROM runs") == [(2, "hole")]
+    with pytest.raises(UserError, match="synsets from 9,000 to 566"):
+        releases.wordnet(new_build(tmp_path))
+
+
 def test_a_manifest_of_format_1(tmp_path):
-    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": [ARTIFACT_1], "previous": ["j"]}))
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": [ARTIFACT_1]}))
     assert Store(tmp_path).current().one("source").digest == "d"
 
 
 def test_a_later_format_is_refused(built):
-    (built / "history/decisions.jsonl").write_text('{"format": 2}')
+    (built / "history/decisions.jsonl").write_text('{"format": 3}')
     (built / "manifest.json").write_text('{"format": 2}')
     for read in (Store(built).current, lambda: read_log(Store(built), "decisions")):
         with pytest.raises(UserError, match="newer bengali-kg"):
