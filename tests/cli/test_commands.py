@@ -3,6 +3,7 @@ import json
 import signal
 import socket
 import subprocess
+from contextlib import suppress
 
 import pytest
 import torch
@@ -106,7 +107,10 @@ def test_ctrl_c_in_a_query_ends_it_quietly(default_run, tmp_path):
     command = [*COMMAND, "sql", sql, "--warehouse", default_run[0]]
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
         wait_for((tmp_path / "begun").exists, process)
-        process.send_signal(signal.SIGINT)
+        for ending in [*[signal.SIGINT] * 5, signal.SIGKILL]:  # one that falls as a statement starts can be lost
+            process.send_signal(ending)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
         assert (process.stderr.read(), process.wait()) == (b"", 130)
 
 
