@@ -19,10 +19,9 @@ def report(build: Build) -> list[Artifact]:
         "template": template_version(),
         "release": current.release,
         "origin": current.one("source").facts["origin"],
+        "decisions": len(read_log(store, "decisions")),
     }
-    plan = Plan(
-        "report", code_version(render.__module__), inputs, settings | {"decisions": len(read_log(store, "decisions"))}
-    )
+    plan = Plan("report", code_version(render.__module__), inputs, settings)
     if not (made := store.find(plan)):
         made = store.add(plan, lambda folder: replace_text(folder / REPORT, render(store)))
         build.computed.add(plan.key)

@@ -1,5 +1,6 @@
 """The steps from ranks to the summary."""
 
+from functools import partial
 from statistics import mean
 
 import pyarrow as pa
@@ -36,11 +37,14 @@ def evaluation_summary(build: Build) -> list[Artifact]:
         if len(folds := current.all("metrics", **labels)) == len(FOLDS):
             circumstances = _circumstances(current, labels)
             plan = Plan("evaluation_summary", code, folds, circumstances, labels)
-            row = summarise([build.read(fold) for fold in folds]) | circumstances
-            artifacts.append(build.store.find(plan) or build.add(plan, pa.Table.from_pylist([row])))
+            artifacts.append(build.table(plan, partial(_summary_row, build, folds, circumstances)))
     if artifacts:
         add_to_snapshot(build.store, METRIC_HISTORY, current.release, pa.concat_tables(map(build.read, artifacts)))
     return build.publish(artifacts)
+
+
+def _summary_row(build: Build, folds: list[Artifact], circumstances: dict[str, object]) -> pa.Table:
+    return pa.Table.from_pylist([summarise([build.read(fold) for fold in folds]) | circumstances])
 
 
 def _circumstances(current: Current, labels: Labels) -> dict[str, object]:

@@ -39,7 +39,7 @@ _QUERIES = {
         FROM edges
     """,
     "calibration": """
-        SELECT relation, heads, round(avg(queries))::INT AS queries, avg(base_rate) AS base_rate, avg(error) AS error,
+        SELECT relation, round(avg(queries))::INT AS queries, avg(base_rate) AS base_rate, avg(error) AS error,
             avg(brier) AS brier, avg(base_brier) AS base_brier,
             list((fold, bin_confidence, bin_share) ORDER BY fold) AS folds
         FROM calibration WHERE heads = 'unlinked' GROUP BY ALL ORDER BY max(base_rate * queries) DESC, relation
@@ -90,7 +90,6 @@ def render(store: Store) -> str:
 def _protocol(connection: duckdb.DuckDBPyConnection, current: Current, name: str) -> dict[str, object]:
     results = summary.results_of(connection, name)
     return {
-        "name": name,
         "bars": [(summary.method_name(row), row["mrr"], row["mrr_std"], row["engine"] == "none") for row in results],
         "overall": summary.overall(connection, current, name, results),
         "by_relation": summary.by_relation(connection, name, results, enough=0),
