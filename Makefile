@@ -1,8 +1,10 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+IS_RIGHT := -c 'import sys; sys.exit(not sys.version.startswith("$(VERSION)."))' 2>/dev/null
 
-.PHONY: run ui test lint install
+.PHONY: run ui test lint install venv
 
 run: $(INSTALLED)
 	$(BIN)/bengali-kg run
@@ -20,8 +22,12 @@ lint: $(INSTALLED)
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or newer: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+$(INSTALLED): pyproject.toml constraints.txt .python-version | venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+# An environment of another Python is replaced.
+venv:
+	@$(BIN)/python $(IS_RIGHT) || $(PYTHON) $(IS_RIGHT) || { echo >&2 \
+	  'Dagster needs Python $(VERSION). Get it with `uv python install $(VERSION)`, or name yours: make PYTHON=/path/to/python'; exit 1; }
+	@$(BIN)/python $(IS_RIGHT) || $(PYTHON) -m venv --clear .venv

@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -32,13 +32,13 @@ from bengali_kg.embedding.training import train
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import DGLKE, TUNED
 
-Result = TypeVar("Result")
 SAME_WORK: dict[str, Any] = {"dim": 200, "negatives": 256}
 PLAIN = replace(DGLKE, **SAME_WORK, epochs=2, batch_negatives=False)
 DGLKE_BATCHES = (1024, 4096)  # it is timed at each, and the faster counts
 DGLKE_RANKED_AT_ONCE = {"cpu": (8, 32), "cuda": (64, 512)}  # likewise
-DGLKE_RANKED = 2048  # test triples. Its rate does not depend on their number
-MOST_EPOCHS = 30
+TRIAL_RANKED = 512  # triples on which that choice is made
+TARGET_MRR = 0.75  # on the validation triples: about where DGL-KE's tuned recipe ends on Bengali
+MOST_EPOCHS = 23
 
 
 class PeerRun(NamedTuple):
@@ -58,49 +58,55 @@ class Bench:
         """Examples a second. We run a training on each core, as the pipeline does."""
         runs = [self.peer(replace(PLAIN, batch_size=size)) for size in DGLKE_BATCHES]
         theirs = max(run.examples / run.train_seconds for run in runs)
-        recipe = replace(TUNED, **SAME_WORK, epochs=3)
-        ours, fp32, ungrouped = (
+        recipe = replace(TUNED, **SAME_WORK, epochs=3, precision="fp32")
+        fp32, auto, ungrouped = (
             self._examples_a_second(replace(recipe, **change))
-            for change in ({}, {"precision": "fp32"}, {"answers": 1, "batch_size": 1024})
+            for change in ({}, {"precision": "auto"}, {"answers": 1, "batch_size": 1024})
         )
         return {
-            "train_ratio": ours / theirs,
             "train_ratio_fp32": fp32 / theirs,
+            "train_ratio": auto / theirs,
             "train_ratio_one_answer_a_query": ungrouped / theirs,
-            "examples_a_second": {"ours": ours, "ours_fp32": fp32, "dglke": theirs},
+            "examples_a_second": {"ours_fp32": fp32, "ours": auto, "dglke": theirs},
         }
 
-    def time_to_quality(self, peer: PeerRun) -> dict[str, Any]:
-        """We train once, for the fewest epochs that match DGL-KE on the validation triples."""
-        target = self._mrr(peer.model, self.graph.valid)
-        for epochs in range(1, MOST_EPOCHS + 1):
-            model, seconds = self._timed_training(recipe := replace(TUNED, epochs=epochs))
-            if self._mrr(model, self.graph.valid) >= target:
-                break
-        else:
-            return {"time_to_quality_ratio": None, "quality": f"{MOST_EPOCHS} epochs did not reach MRR {target:.3f}"}
-        _, fp32_seconds = self._timed_training(replace(recipe, precision="fp32"))
+    def time_to_quality(self, target: float) -> dict[str, Any]:
+        """Each side trains once with its tuned recipe, for the fewest epochs that reach `target`."""
+
+        def theirs(epochs: int) -> tuple[Model, float]:
+            run = self.peer(replace(DGLKE, epochs=epochs))
+            return run.model, run.train_seconds
+
+        def ours(precision: Any) -> Callable[[int], tuple[Model, float]]:
+            return lambda epochs: timed(lambda: self._train(replace(TUNED, epochs=epochs, precision=precision)))
+
+        trainings = {"ours_fp32": ours("fp32"), "ours": ours("auto"), "dglke": theirs}
+        reached = {side: self._fewest_epochs(training, target) for side, training in trainings.items()}
+        if short := [side for side, found in reached.items() if not found]:
+            return {"time_to_quality_ratio": None, "quality": f"{short[0]} did not reach MRR {target}"}
+        seconds = {side: found["seconds"] for side, found in reached.items()}
         return {
-            "time_to_quality_ratio": peer.train_seconds / seconds,
-            "time_to_quality_ratio_fp32": peer.train_seconds / fp32_seconds,
-            "seconds_to_quality": {"ours": seconds, "ours_fp32": fp32_seconds, "dglke": peer.train_seconds},
-            "our_epochs": epochs,
-            "test_mrr": {"ours": self._mrr(model, self.graph.test), "dglke": self._mrr(peer.model, self.graph.test)},
+            "time_to_quality_ratio_fp32": seconds["dglke"] / seconds["ours_fp32"],
+            "time_to_quality_ratio": seconds["dglke"] / seconds["ours"],
+            "target_mrr": target,
+            "to_quality": reached,
         }
 
-    def ranking(self, model: Model) -> dict[str, Any]:
-        """Filtered ranks a second in fp32. We rank the test set on each core, as the pipeline does its folds."""
-        sample, sizes = self.graph.test[:DGLKE_RANKED], DGLKE_RANKED_AT_ONCE[self.device]
-        runs = [self.peer(replace(PLAIN, epochs=1), sample, "--test", f"--batch_size_eval={size}") for size in sizes]
-        theirs = 2 * len(sample) / min(run.rank_seconds for run in runs)
-        ours, on_sample = (self._ranks_a_second(model, triples) for triples in (self.graph.test, sample))
-        asked = model.vocabulary.queries(self.graph.test)[0]
-        used = ours * len(np.unique(asked)) / len(asked) * 2 * model.word_vectors.size / 1e9
-        limit = self._product_limit()
+    def ranking(self) -> dict[str, Any]:
+        """Filtered ranks a second in fp32. Each side ranks the whole test set once, with DGL-KE's vectors."""
+
+        def theirs(triples: Ids, at_once: int) -> PeerRun:
+            return self.peer(replace(PLAIN, epochs=1), triples, "--test", f"--batch_size_eval={at_once}")
+
+        test, sizes = self.graph.test, DGLKE_RANKED_AT_ONCE[self.device]
+        peer = theirs(test, min(sizes, key=lambda size: theirs(test[:TRIAL_RANKED], size).rank_seconds))
+        seconds = self._rank_seconds(peer.model, test)
+        queries = len(np.unique(peer.model.vocabulary.queries(test)[0]))
+        used, limit = queries * 2 * peer.model.word_vectors.size / seconds / 1e9, self._product_limit()
         return {
-            "rank_ratio": ours / theirs,
-            "rank_ratio_on_dglkes_sample": on_sample / theirs,
-            "ranks_a_second": {"ours": ours, "dglke": theirs},
+            "rank_ratio": peer.rank_seconds / seconds,
+            "ranked_triples": len(test),
+            "ranks_a_second": {"ours": 2 * len(test) / seconds, "dglke": 2 * len(test) / peer.rank_seconds},
             "gflops": {"our_ranking": used, "plain_product": limit},
             "share_of_product_limit": used / limit,
         }
@@ -120,19 +126,28 @@ class Bench:
     def _train(self, recipe: SoftmaxRecipe) -> Model:
         return train("complex", recipe, self.graph.vocabulary, self.graph.train, self.device)[0]
 
-    def _timed_training(self, recipe: SoftmaxRecipe) -> tuple[Model, float]:
-        self._train(replace(recipe, epochs=1))
-        return timed(lambda: self._train(recipe))
+    def _fewest_epochs(self, training: Callable[[int], tuple[Model, float]], target: float) -> dict[str, float]:
+        """The shortest training that reaches `target`, found by bisection. Empty if there is none."""
+        reached: dict[str, float] = {}
+        fewest, most = 1, MOST_EPOCHS
+        while fewest <= most:
+            model, seconds = training(epochs := (fewest + most) // 2)
+            if (mrr := self._mrr(model, self.graph.valid)) >= target:
+                reached, most = {"epochs": epochs, "seconds": seconds, "mrr": mrr}, epochs - 1
+            else:
+                fewest = epochs + 1
+        return reached
 
     def _examples_a_second(self, recipe: SoftmaxRecipe) -> float:
         self._train(replace(recipe, epochs=1))
         _, seconds = timed(lambda: self._on_each_core(lambda core: self._train(replace(recipe, seed=core))))
         return self.cores * recipe.epochs * len(Answers.of(self.graph.vocabulary, self.graph.train).word) / seconds
 
-    def _ranks_a_second(self, model: Model, triples: Ids) -> float:
+    def _rank_seconds(self, model: Model, triples: Ids) -> float:
+        """The cores share the triples, as DGL-KE's processes do."""
         self._mrr(model, triples[:100])
-        _, seconds = timed(lambda: self._on_each_core(lambda core: self._mrr(model, triples)))
-        return self.cores * 2 * len(triples) / seconds
+        shares = np.array_split(triples[np.lexsort((triples[:, 0], triples[:, 1]))], self.cores)
+        return timed(lambda: self._on_each_core(lambda core: self._mrr(model, shares[core])))[1]
 
     def _mrr(self, model: Model, triples: Ids) -> float:
         return float(np.mean(1 / filtered_ranks(model, self.graph.ranking(triples), self.device)))
@@ -171,12 +186,12 @@ class Bench:
         torch.set_num_threads(self.cores)
 
 
-def timed(function: Callable[[], Result]) -> tuple[Result, float]:
+def timed[Result](function: Callable[[], Result]) -> tuple[Result, float]:
     start = time.perf_counter()
     return function(), time.perf_counter() - start
 
 
-def measure(source: Path, language: str, wanted_device: str) -> dict[str, Any]:
+def measure(source: Path, language: str, wanted_device: str, target: float) -> dict[str, Any]:
     require_dglke()
     hardware = Hardware.here()
     device = hardware.device(wanted_device)
@@ -184,8 +199,7 @@ def measure(source: Path, language: str, wanted_device: str) -> dict[str, Any]:
     torch.set_num_threads(bench.cores)
     torch.set_flush_denormal(True)
     setting = {"device": device, "cores": bench.cores, "precision": vars(hardware.settled(TUNED, device))["precision"]}
-    best = bench.peer(replace(DGLKE, epochs=10, dim=SAME_WORK["dim"]))
-    return setting | bench.throughput() | bench.time_to_quality(best) | bench.ranking(best.model)
+    return setting | bench.throughput() | bench.time_to_quality(target) | bench.ranking()
 
 
 if __name__ == "__main__":
@@ -193,10 +207,11 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, required=True, help="a release, as for `bengali-kg run --source`")
     parser.add_argument("--language", default="bengali")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument("--mrr", type=float, default=TARGET_MRR, help="the quality at which both sides stop")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     arguments = parser.parse_args()
     try:
-        figures = measure(arguments.data, arguments.language, arguments.device)
+        figures = measure(arguments.data, arguments.language, arguments.device, arguments.mrr)
     except UserError as error:
         sys.exit(f"Error: {error}")
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))

@@ -27,7 +27,7 @@ def measure(source: Path, language: str, fold: int) -> None:
     validation, training = held_out["edge_validation"], edges_of(held_out["training_edges"], fold)
     fitting = without_pairs(training, validation)
     known, test = (fitting, validation) if fold == WHOLE else (training, edges_of(held_out["edge_folds"], fold))
-    report("popularity", test, tail_ranks(popularity, synsets, known, test, by_pos=True))
+    report("popularity", test, tail_ranks(popularity, synsets, known, test))
 
     vocabulary, triples, _ = word_graph(senses, fitting)
     embedding, _ = train("complex", RANKER_EMBEDDING, vocabulary, triples)

@@ -14,7 +14,7 @@ def fold_losses(models: Iterable[Artifact]) -> dict[str, list[float]]:
     return {"{protocol}, fold {fold}".format_map(model.labels): model.facts["losses"] for model in models}
 
 
-def loss_chart(curves: Mapping[str, Sequence[float]]) -> "Figure":
+def loss_chart(curves: Mapping[str, Sequence[float]]) -> Figure:
     figure, axes = _chart("epoch", "mean loss")
     for label, losses in curves.items():
         axes.plot(range(1, len(losses) + 1), losses, marker=".", label=label)
@@ -24,7 +24,7 @@ def loss_chart(curves: Mapping[str, Sequence[float]]) -> "Figure":
     return figure
 
 
-def calibration_chart(folds: Iterable[tuple[int, Sequence[float], Sequence[float]]]) -> "Figure":
+def calibration_chart(folds: Iterable[tuple[int, Sequence[float], Sequence[float]]]) -> Figure:
     """Given each fold's number, and the mean confidence and the share recovered in each of its bins."""
     figure, axes = _chart("confidence", "share recovered")
     for fold, confidence, share in folds:
@@ -35,7 +35,7 @@ def calibration_chart(folds: Iterable[tuple[int, Sequence[float], Sequence[float
     return figure
 
 
-def _chart(x: str, y: str) -> tuple["Figure", "Axes"]:
+def _chart(x: str, y: str) -> tuple[Figure, Axes]:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(4, 3), layout="constrained")

@@ -2,6 +2,8 @@
 
 import errno
 
+from bengali_kg.text import visible
+
 
 class UserError(Exception):
     """A problem that the user can put right. The message names the thing, the cause and the way out."""
@@ -10,4 +12,4 @@ class UserError(Exception):
 def explain(error: UserError | OSError) -> str:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk is full. Free some space, as `bengali-kg prune` does, and try again: finished work is kept."
-    return str(error)
+    return visible(str(error))

@@ -34,8 +34,9 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def replace_text(path: Path, text: str) -> None:
+def replace_text(path: Path, text: str, mode: int = 0o666) -> None:
     with replacing(path) as draft:
+        draft.touch(mode)
         draft.write_bytes(text.encode())
 
 

@@ -176,7 +176,8 @@ def _confidence(connection: Connection) -> list[str]:
         WHERE relation = 'hypernymy' AND heads = 'unlinked' GROUP BY relation
     """
     return [
-        f"Of the ranker's most confident hypernyms for synsets without one (up to 200), {precision:.0%} recover a "
-        f"hidden link. Its confidence in such proposals is off by {error:.3f} on average."
+        f"Where hypernyms were hidden, {precision:.0%} of the ranker's most confident ones (up to 200) recover them, "
+        f"and its confidence is off by {error:.3f} on average. The links that the wordnet really lacks are harder, so "
+        "fewer of the suggestions are right."
         for precision, error in connection.execute(sql).fetchall()
     ]

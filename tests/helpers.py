@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -150,3 +151,16 @@ def brute_force_ranks(split, score):
             ordered = sorted([target, *(score(side, *rival) for rival in rivals if rival not in known)], reverse=True)
             ranks.append(np.mean([place for place, value in enumerate(ordered, 1) if value == target]))
     return ranks
+
+
+def read_word2vec(path):
+    """As distance.c of the original word2vec reads: a word up to a space, and then its floats."""
+    with path.open("rb") as file:
+        count, dim = map(int, file.readline().split())
+        vectors = {}
+        for _ in range(count):
+            word = b"".join(iter(lambda: file.read(1), b" ")).lstrip(b"\n").decode()
+            floats = struct.unpack(f"<{dim}f", file.read(4 * dim)) if path.suffix == ".bin" else file.readline().split()
+            vectors[word] = [np.float32(number) for number in floats]
+        assert file.read() in (b"", b"\n")
+        return vectors

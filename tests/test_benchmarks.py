@@ -23,3 +23,10 @@ def test_it_holds_out_disjoint_sets_whose_words_are_in_training():
     assert len({tuple(triple) for part in parts for triple in part.tolist()}) == sum(map(len, parts))
     assert sum(map(len, parts)) == len(word_triples(SAMPLE, "bengali"))
     assert vocabulary.seen_in(parts[0]).all()
+
+
+def test_each_side_stops_at_the_fewest_epochs_that_reach_the_target(monkeypatch):
+    monkeypatch.setattr(peers.Bench, "_mrr", lambda self, epochs, triples: epochs / 100)
+    bench = peers.Bench(read_wordnet(SAMPLE, "bengali"), "cpu", cores=1)
+    found = [bench._fewest_epochs(lambda epochs: (epochs, 2.0 * epochs), target) for target in (0.01, 0.065, 0.9)]
+    assert [(reached.get("epochs"), reached.get("seconds")) for reached in found] == [(1, 2), (7, 14), (None, None)]

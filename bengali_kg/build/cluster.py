@@ -37,7 +37,8 @@ class Cluster:
             cores=sum(worker.cores for worker in found),
             native_bf16=all(worker.native_bf16 for worker in found),
             cards=sum(worker.cards for worker in found),
-            no_cards_because=f"no worker of {address} has a card ({found[0].no_cards_because})",
+            no_cards_because=f"no worker of {address} has a card to use ({found[0].no_cards_because})",
+            unusable_cards=sum(worker.unusable_cards for worker in found),
         )
 
     @contextmanager
@@ -109,10 +110,13 @@ class Cluster:
 async def _enlist(version: str, dask_worker: Worker) -> Hardware:
     """Tell the scheduler of a worker's cards, unless whoever started the worker has."""
     _require_same_code(version)
-    hardware = Hardware.here()
+    hardware = Hardware.here()._replace(cores=dask_worker.state.nthreads)
     if hardware.cards and "GPU" not in dask_worker.state.total_resources:
         await dask_worker.set_resources(GPU=hardware.cards)
-    return hardware._replace(cores=dask_worker.state.nthreads)
+    if hardware.cards and (offered := dask_worker.state.total_resources["GPU"]) < 1:
+        reason = f"it was started with --resources GPU={offered:g}"
+        return hardware._replace(cards=0, no_cards_because=reason, unusable_cards=hardware.cards)
+    return hardware
 
 
 def _reconsider(dask_scheduler: Scheduler) -> None:

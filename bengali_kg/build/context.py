@@ -3,21 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import pyarrow as pa
 
 from bengali_kg.build.workers import Task, Workers, workers_at
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.artifacts import Artifact, Plan
-from bengali_kg.warehouse.checks import checks_of, enforce
+from bengali_kg.warehouse.checks import Check, checks_of, enforce
 from bengali_kg.warehouse.code import code_version
-from bengali_kg.warehouse.migration import migrate
 from bengali_kg.warehouse.parquet import add_table, read_table
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
 
-Result = TypeVar("Result")
 _USUAL = ("tuned", "torch", "none")  # labels that a task's title leaves out
 
 
@@ -33,17 +31,20 @@ class Reporter(Protocol):
 class Build:
     def __init__(self, root: Path, for_this_run: Mapping[str, Any], reporter: Reporter) -> None:
         self.store, self.reporter = Store(root), reporter
-        migrate(self.store)
         self.settings = load_settings(root, for_this_run)
         self.computed: set[str] = set()  # the keys that this run did not find in the cache
+        self.failed_checks: dict[Check, str] = {}  # those that don't block, with their problems
 
     @cached_property
     def workers(self) -> Workers:
         return workers_at(self.settings.scheduler)
 
-    @property
+    @cached_property
     def device(self) -> str:
-        return self.workers.hardware.device(self.settings.device)
+        hardware = self.workers.hardware
+        if self.settings.device == "auto" and hardware.unusable_cards and not hardware.cards:
+            self.reporter.warn(f"Using the CPU, since {hardware.no_cards_because}.")
+        return hardware.device(self.settings.device)
 
     def inputs(self, *names: str) -> list[Artifact]:
         current = self.store.current()
@@ -78,7 +79,7 @@ class Build:
         enforce(checks, given | made)
         return [self.add(plan, made[plan.name], **settings) for plan in plans]
 
-    def in_parallel(
+    def in_parallel[Result](
         self,
         plans: Sequence[Plan],
         task: Callable[[Plan], Callable[..., Result]],

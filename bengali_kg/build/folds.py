@@ -44,18 +44,18 @@ class FoldData:
         fold = plan.labels["fold"]
         return edges_of(self.table("training_edges"), fold), edges_of(self.table("edge_folds"), fold)
 
-    def model(self, plan: Plan, name: str = "model") -> "Model":
+    def model(self, plan: Plan, name: str = "model") -> Model:
         from bengali_kg.embedding.model import Model
 
         return Model.load(self.build.store.folder(_input(plan, name)))
 
-    def ranker(self, plan: Plan) -> "Ranker":
+    def ranker(self, plan: Plan) -> Ranker:
         from bengali_kg.enrichment.ranker import Ranker
 
         return Ranker.load(self.build.store.folder(_input(plan, "ranker")))
 
     @cached_property
-    def lexicon(self) -> "Lexicon":
+    def lexicon(self) -> Lexicon:
         from bengali_kg.enrichment.lexicon import Lexicon
 
         return Lexicon.load(self.build.store.folder(self.current.one("lexicon")))

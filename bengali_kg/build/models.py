@@ -68,12 +68,12 @@ def planned_recipe(build: Build, plan: Plan) -> Recipe:
 
 
 def train_all(build: Build, plans: Sequence[Plan], split: Callable[[Plan], Split]) -> list[Artifact]:
-    def task(plan: Plan) -> Callable[..., tuple["Model", list[float]]]:
+    def task(plan: Plan) -> Callable[..., tuple[Model, list[float]]]:
         from bengali_kg.embedding.training import train
 
         return partial(train, plan.labels["model"], planned_recipe(build, plan), *split(plan)[:2], build.device)
 
-    def keep(plan: Plan, trained: tuple["Model", list[float]], seconds: float) -> Artifact:
+    def keep(plan: Plan, trained: tuple[Model, list[float]], seconds: float) -> Artifact:
         model, losses = trained
         return build.store.add(plan, model.save, code=plan.code, **log_training(build, plan, seconds, losses=losses))
 

@@ -85,7 +85,7 @@ def _synset_task(data: FoldData, plan: Plan) -> Callable[..., Any]:
 
     synsets, (training, test) = data.table("synsets"), data.edges(plan)
     if baseline := BASELINES.get(plan.labels["model"]):
-        return lambda progress: tail_ranks(baseline, synsets, training, test, by_pos=True)
+        return lambda progress: tail_ranks(baseline, synsets, training, test)
     if plan.labels["model"] == "ranker":
         return partial(ranker_ranks, data.ranker(plan), data.lexicon, training, test)
     return partial(embedding_ranks, data.model(plan), synsets, data.table("senses"), training, test, data.build.device)

@@ -1,16 +1,19 @@
 """The step that takes a release in: fetch it, parse it, judge it, and note what it changed."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from datetime import datetime
 
 import pyarrow as pa
 
 from bengali_kg.build.context import Build, table_code
 from bengali_kg.errors import UserError
-from bengali_kg.settings.layers import remember
+from bengali_kg.files import read_note, replace_text
+from bengali_kg.settings.layers import load_settings, remember
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.artifacts import Artifact, Plan, digest_of
-from bengali_kg.warehouse.checks import COMPLETE, READABLE, CheckFailed
+from bengali_kg.warehouse.checks import COMPLETE, REACHABLE, READABLE, CheckFailed
 from bengali_kg.warehouse.records import CHANGE_HISTORY, SUGGESTION_HISTORY
 from bengali_kg.warehouse.snapshots import read_snapshots, write_snapshot
 from bengali_kg.warehouse.tables import CHANGES
@@ -22,7 +25,7 @@ from bengali_kg.wordnet.release import read_release
 from bengali_kg.wordnet.sample import is_sample
 from bengali_kg.wordnet.sources import NoSource, lasting_name, locate, public_name, url_of
 
-DOWNLOADS = "downloads"
+DOWNLOADS, LAST_LOOK = "downloads", ".last_look.json"
 
 
 def wordnet(build: Build) -> list[Artifact]:
@@ -45,7 +48,9 @@ def wordnet(build: Build) -> list[Artifact]:
 def _source(build: Build, name: str) -> Artifact:
     language, warn, downloads = build.settings.language, build.reporter.warn, build.store.root / DOWNLOADS
     facts = {"origin": public_name(name), "language": language}
-    held = _held(build, **facts)
+    # Only the remembered source may fail and be stood in for. Another URL may have the same public name.
+    remembered = name == lasting_name(load_settings(build.store.root, {}).source, build.store.root.parent)
+    held = _held(build, **facts) if remembered else None
     if build.settings.keep_release:
         if not held:
             raise UserError(f"The warehouse has no release from {facts['origin']} to keep. Run without keep_release.")
@@ -54,19 +59,29 @@ def _source(build: Build, name: str) -> Artifact:
         path = locate(name, lambda url: download(url, downloads))
     except NoSource as absence:
         # The last download comes second, as it may be a release that failed its checks.
-        if not (held or ((url := url_of(name)) and (path := copy_of(url, downloads)).exists())):
+        if not (held or (remembered and (url := url_of(name)) and (path := copy_of(url, downloads)).exists())):
             raise
-        warn(f"{absence.cause} Using the copy that the warehouse has.")
+        problem = f"{absence.cause} The last good look was {_last_good_look(build)}."
+        build.failed_checks[REACHABLE] = problem
+        warn(f"{problem} Using the copy that the warehouse has.")
         if held:
             return held
+    else:
+        replace_text(build.store.root / LAST_LOOK, json.dumps({"time": history.now()}))
     with _as_check() if held else nullcontext():
         release = read_release(path, language)
     if release.skipped:
-        warn(f"Skipped these files, which are not named as the layout has it: {', '.join(release.skipped)}.")
+        warn(f"Skipped these files and folders, which the layout does not have: {', '.join(release.skipped)}.")
     facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language
     facts["checksum"] = digest_of(release.checksums())
     plan = Plan("source", table_code(read_release.__module__), settings=facts)
     return build.table(plan, release.lines, **facts)
+
+
+def _last_good_look(build: Build) -> str:
+    looks = [*history.read_log(build.store, "releases"), read_note(build.store.root / LAST_LOOK)]
+    time = max(look.get("time", "") for look in looks)
+    return f"on {datetime.fromisoformat(time):%Y-%m-%d at %H:%M} UTC" if time else "not recorded"
 
 
 @contextmanager

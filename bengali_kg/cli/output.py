@@ -1,15 +1,24 @@
 """Printing for people."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
+
+from bengali_kg.text import visible
+
+
+class _PlainConsole(Console):
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(visible(text), **options)
 
 
 def plain_console(stderr: bool = False) -> Console:
-    """A console that takes no text for markup, and wraps no line that goes to a file."""
-    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    """A console that takes no text for markup or for a command, and wraps no line that goes to a file."""
+    console = _PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 10_000
     return console

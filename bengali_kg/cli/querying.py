@@ -1,17 +1,23 @@
 """`bengali-kg sql`: a query's result as a table, CSV or JSON. The last two are streamed."""
 
 import csv
+import io
 import json
+import os
 import re
 import shutil
+import signal
 import sys
 import textwrap
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 
 import duckdb
 
 from bengali_kg.errors import UserError
+from bengali_kg.text import visible
 from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.interruption import interruptible
 from bengali_kg.warehouse.views import connect, contents, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
@@ -28,15 +34,21 @@ def print_query(warehouse: Warehouse, query: str | None, output: str) -> None:
     else:
         with connect(store, comments=bool(_ABOUT_THE_CATALOGUE.search(query or ""))) as connection:
             try:
-                result = connection.sql(query) if query else _contents(connection)
-                if result is None:
-                    print("The statement gave no rows. Tables made here last for one command.", file=sys.stderr)
-                else:
-                    {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
+                interruptible(connection, lambda: _print_result(connection, query, output))
             except duckdb.Error as error:
                 raise UserError(str(error)) from error
+            except KeyboardInterrupt:
+                os._exit(128 + signal.SIGINT)  # without waiting for a thread that may be stuck on a full pipe
     if holds_sample(store.current()):
         print(SAMPLE_NOTICE, file=sys.stderr)
+
+
+def _print_result(connection: duckdb.DuckDBPyConnection, query: str | None, output: str) -> None:
+    result = connection.sql(query) if query else _contents(connection)
+    if result is None:
+        print("The statement gave no rows. Tables made here last for one command.", file=sys.stderr)
+    else:
+        {"table": _print_table, "csv": _print_csv, "json": _print_json}[output](result)
 
 
 def _print_contents() -> None:
@@ -55,7 +67,9 @@ def _width() -> int:
 
 
 def _print_table(result: duckdb.DuckDBPyRelation) -> None:
-    result.show(max_width=_width(), max_rows=TABLE_ROWS)
+    with redirect_stdout(io.StringIO()) as table:
+        result.show(max_width=_width(), max_rows=TABLE_ROWS)
+    print(visible(table.getvalue()), end="")
 
 
 def _print_csv(result: duckdb.DuckDBPyRelation) -> None:
@@ -79,7 +93,8 @@ def _print_json(result: duckdb.DuckDBPyRelation) -> None:
 
 def _batches(texts: duckdb.DuckDBPyRelation) -> Iterator[list[str]]:
     """By way of Arrow, since DuckDB's own iterator first computes the whole result."""
-    return (batch.column(0).to_pylist() for batch in texts.to_arrow_reader(BATCH) if len(batch))
+    batches = (batch.column(0).to_pylist() for batch in texts.to_arrow_reader(BATCH) if len(batch))
+    return (list(map(visible, lines)) for lines in batches) if sys.stdout.isatty() else batches
 
 
 def _finite(row: str) -> str:

@@ -73,7 +73,7 @@ def accept_repairs(reviewer: Reviewer, warehouse: WarehouseOption = DEFAULT_WARE
     _decide(Warehouse(warehouse), reviewer, repairs)
 
 
-def _decide(warehouse: Warehouse, reviewer: str, read: Callable[["Wordnet"], dict[str, "Verdict"]]) -> None:
+def _decide(warehouse: Warehouse, reviewer: str, read: Callable[[Wordnet], dict[str, Verdict]]) -> None:
     from bengali_kg.review.recording import record
     from bengali_kg.review.synsets import Wordnet
     from bengali_kg.warehouse.catalogue import refresh_catalogue

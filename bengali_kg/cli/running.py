@@ -97,7 +97,7 @@ def _checked(warehouse: Warehouse, changes: Layer) -> Layer:
     return changes
 
 
-def _print(warehouse: Warehouse, sections: Sequence["Section"]) -> None:
+def _print(warehouse: Warehouse, sections: Sequence[Section]) -> None:
     from bengali_kg.summary import describe_data
 
     console = plain_console()

@@ -27,12 +27,20 @@ def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: s
     current.one("suggestions")
     with connect(warehouse.store()) as connection:
         wordnet = Wordnet(connection)
-        senses = [sense for sense in wordnet.senses(word) if pos in (None, sense.pos)]
-        if senses and not gloss:
-            for sense in senses:
-                _print_sense(console, wordnet, sense)
-        else:
-            _print_new(console, warehouse, wordnet, word, pos, gloss)
+        known, spellings = wordnet.senses(word), wordnet.other_spellings(word)
+        senses = [] if gloss else [sense for sense in known if pos in (None, sense.pos)]
+        lemmas = {} if known else wordnet.lemmas(word)
+        if lemmas:
+            console.print(f"{word} looks like a form of {' or '.join(lemmas)}.")
+        if spellings:
+            console.print(f"The wordnet {'also has' if known else 'has'} the spelling {' and '.join(spellings)}.")
+        if lemmas and not (pos or gloss):
+            console.print("If it is a word of its own, give --pos or --gloss to place it.\n", style="dim")
+            senses = [sense for of_lemma in lemmas.values() for sense in of_lemma]
+        for sense in senses:
+            _print_sense(console, wordnet, sense)
+        if not senses:
+            _print_new(console, warehouse, wordnet, word, pos, gloss, named=[*lemmas, *spellings])
     console.print(MEANING, *([SAMPLE_NOTICE] if holds_sample(current) else []), style="dim")
 
 
@@ -49,7 +57,13 @@ def _print_sense(console: Console, wordnet: Wordnet, sense: Entry) -> None:
 
 
 def _print_new(
-    console: Console, warehouse: Warehouse, wordnet: Wordnet, word: str, pos: str | None, gloss: str | None
+    console: Console,
+    warehouse: Warehouse,
+    wordnet: Wordnet,
+    word: str,
+    pos: str | None,
+    gloss: str | None,
+    named: list[str],
 ) -> None:
     from bengali_kg.enrichment.lexicon import Lexicon
     from bengali_kg.enrichment.pieces import Text
@@ -61,7 +75,7 @@ def _print_new(
 
     if known := wordnet.senses(word):
         console.print(f"The wordnet has this word in: {', '.join(f'{sense} {sense.pos}' for sense in known)}")
-    elif near := wordnet.near_matches(word):
+    elif near := [match for match in wordnet.near_matches(word) if match not in named]:
         console.print(f"Near matches in the wordnet: {', '.join(near)}")
     store = warehouse.store()
     current = store.current()

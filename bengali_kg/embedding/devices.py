@@ -1,4 +1,4 @@
-"""What this machine can compute on, found without torch: a run with nothing to train should not pay for its import."""
+"""What this machine can compute on. Only a card makes it import torch, which a run with nothing to do can spare."""
 
 import ctypes
 import os
@@ -9,20 +9,27 @@ from typing import NamedTuple
 
 from bengali_kg.embedding.recipe import Recipe, SoftmaxRecipe
 from bengali_kg.errors import UserError
-from bengali_kg.unimported import constants_of
+
+
+class Cards(NamedTuple):
+    usable: list[int]  # by their index in torch
+    present: int
+    problem: str = ""  # why none is usable
 
 
 class Hardware(NamedTuple):
     cores: int
     native_bf16: bool
-    cards: int
+    cards: int  # that can be used
     no_cards_because: str = ""
+    unusable_cards: int = 0
 
     @classmethod
     def here(cls) -> "Hardware":
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         flags = set(cpuinfo.read_bytes().split()) if (cpuinfo := Path("/proc/cpuinfo")).exists() else set()
-        return cls(cores, bool(flags & {b"avx512_bf16", b"amx_bf16"}), *_cards())
+        usable, present, problem = find_cards()
+        return cls(cores, bool(flags & {b"avx512_bf16", b"amx_bf16"}), len(usable), problem, present - len(usable))
 
     def device(self, wanted: str) -> str:
         """`cpu` or `cuda`, given either of those or `auto`."""
@@ -38,18 +45,34 @@ class Hardware(NamedTuple):
 
 
 @cache
-def _cards() -> tuple[int, str]:
-    built_for = constants_of("torch", "version.py")["cuda"]
-    if not built_for:
-        return 0, "the installed torch was built without CUDA"
+def find_cards() -> Cards:
     try:
         driver = ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
     except OSError:
-        return 0, "no NVIDIA driver is installed"
-    cards, version = ctypes.c_int(), ctypes.c_int()
-    if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(cards)) or not cards.value:
-        return 0, "the NVIDIA driver finds no card"
+        return Cards([], 0, "no NVIDIA driver is installed")
+    count, version = ctypes.c_int(), ctypes.c_int()
+    if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)) or not count.value:
+        return Cards([], 0, "the NVIDIA driver finds no card")
+
+    import torch
+
+    if not (built_for := torch.version.cuda):
+        return Cards([], count.value, "the installed torch was built without CUDA")
     driver.cuDriverGetVersion(ctypes.byref(version))
-    if version.value // 1000 < int(built_for.split(".")[0]):
-        return 0, f"the NVIDIA driver is too old for this torch, which needs CUDA {built_for}"
-    return cards.value, ""
+    if version.value // 1000 < int(built_for.split(".")[0]) or not torch.cuda.is_available():
+        return Cards([], count.value, f"the NVIDIA driver does not suit this torch, which needs CUDA {built_for}")
+    kernels, capabilities = torch.cuda.get_arch_list(), list(map(torch.cuda.get_device_capability, range(count.value)))
+    if usable := [card for card, capability in enumerate(capabilities) if has_kernels(capability, kernels)]:
+        return Cards(usable, count.value)
+    major, minor = capabilities[0]
+    return Cards([], count.value, f"the card is sm_{major}{minor}, and this torch has kernels for {', '.join(kernels)}")
+
+
+def has_kernels(capability: tuple[int, int], kernels: list[str]) -> bool:
+    """Machine code (sm_80) runs on later cards of the same generation, and PTX (compute_80) on all later ones."""
+    for kernel in kernels:
+        form, _, number = kernel.partition("_")
+        major, minor = divmod(int(number.rstrip("af")), 10)
+        if (major, minor) <= capability and (form == "compute" or major == capability[0]):
+            return True
+    return False

@@ -2,7 +2,9 @@
 
 import json
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,8 @@ from torch import Tensor
 from bengali_kg.embedding.graph import Ids, Vocabulary
 from bengali_kg.embedding.scoring import SCORINGS
 from bengali_kg.errors import UserError
+from bengali_kg.wordnet.inflection import possible_lemmas
+from bengali_kg.wordnet.spelling import lookup_key, spelling_key
 
 
 class Diverged(UserError):
@@ -90,13 +94,29 @@ class Model:
     def _word_ids(self) -> dict[str, int]:
         return {word: i for i, word in enumerate(self.vocabulary.words)}
 
+    @cached_property
+    def _words_by_key(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for word in self.vocabulary.words:
+            found[lookup_key(word)].append(word)
+        return dict(found)
+
     def _word_id(self, word: str) -> int:
-        word_id = self._word_ids.get("_".join(unicodedata.normalize("NFC", word).split()))
-        if word_id is None:
-            raise UserError(f"The wordnet has no word {word!r}.")
-        if not self.seen[word_id]:
+        """That of the word as it is written, or else of the most similar one that has its lookup key."""
+        written = "_".join(unicodedata.normalize("NFC", word).split())
+        if (word_id := self._word_ids.get(written)) is not None and self.seen[word_id]:
+            return word_id
+        if not (same := self._words_by_key.get(lookup_key(word))):
+            raise UserError(f"The wordnet has no word {word!r}{self._hint(word)}.")
+        if not (seen := [other for other in same if self.seen[self._word_ids[other]]]):
             raise UserError(f"The word {word!r} is in no training triple, so the model has learned nothing about it.")
-        return word_id
+        return self._word_ids[max(seen, key=lambda other: SequenceMatcher(None, written, other).ratio())]
+
+    def _hint(self, word: str) -> str:
+        keys, sound = self._words_by_key, spelling_key(lookup_key(word))
+        meant = [lemma.key for lemma in possible_lemmas(word) if lemma.key in keys]
+        meant += [key for key in keys if spelling_key(key) == sound]
+        return f" (it has {', '.join(keys[key][0] for key in dict.fromkeys(meant))})" if meant else ""
 
     def _relation_id(self, relation: str) -> int:
         if relation not in self.vocabulary.relations:

@@ -20,9 +20,11 @@ from bengali_kg.errors import UserError
 
 ENVIRONMENT_VARIABLE = "BENGALI_KG_DGLKE"
 PACKAGES = ("dgl==0.4.3.post2", "dglke==0.1.2", "setuptools==75.3.2")
-# DGL-KE has no option for a seed, and importing setuptools lends it the distutils that Python 3.12 dropped.
+# DGL-KE has no option for a seed, and importing setuptools lends it the distutils that Python 3.12 dropped. Its
+# processes share a model that can't be pickled, so they must be forked.
 _MAIN = """
-import sys, setuptools, dgl, numpy, torch
+import multiprocessing, sys, setuptools, dgl, numpy, torch
+multiprocessing.set_start_method('fork', force=True)
 from dglke.train import main
 seed = int(sys.argv.pop(1))
 numpy.random.seed(seed), torch.manual_seed(seed), dgl.random.seed(seed)
@@ -99,7 +101,7 @@ def run_dglke(
     if child.returncode:
         raise UserError(
             f"DGL-KE failed with status {child.returncode}:\n{''.join(last)}Use --engine torch, or delete {overlay()} "
-            "and run `bengali-kg install-dglke` with Python 3.11 and torch 2.13, where it is tested."
+            "and run `bengali-kg install-dglke` with Python 3.14 and torch 2.16, where it is tested."
         )
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, relu, softplus
+from torch.optim.adagrad import adagrad
 
 from bengali_kg.embedding.graph import Ids, Vocabulary
 from bengali_kg.embedding.recipe import PaperRecipe
@@ -53,13 +54,7 @@ class PaperTrainer:
         self.steps, self.each_side = min(recipe.batches, len(triples)), math.ceil(recipe.negatives / 2)
         self.examples = 2 * self.each_side * len(triples)
         self.words, self.relations = map(self._first_values, (len(vocabulary.words), len(vocabulary.relations)))
-        self.optimiser = torch.optim.Adagrad(
-            [self.words, self.relations],
-            recipe.learning_rate,
-            weight_decay=2 * recipe.regularisation,
-            initial_accumulator_value=0.1,
-            fused=device == "cpu",
-        )
+        self.word_squares, self.relation_squares = (torch.full_like(t, 0.1) for t in (self.words, self.relations))
 
     def epoch(self) -> Iterator[Batch]:
         for triples in self.triples.tensor_split(self.steps):
@@ -79,16 +74,31 @@ class PaperTrainer:
         [d_scores] = torch.autograd.grad(loss, scores)
 
         # From here on by hand, since autograd would hold a vector for every negative.
-        d_queries, table.grad = _score_gradients(d_scores, queries, table, batch.candidates)
-        table.grad.index_add_(0, batch.words, scoring.query(d_queries, scoring.reverse(relations)))
+        d_queries, d_words = _score_gradients(d_scores, queries, table, batch.candidates)
+        d_words.index_add_(0, batch.words, scoring.query(d_queries, scoring.reverse(relations)))
         d_slots = torch.zeros_like(slots).index_add_(0, batch.slots, scoring.query(d_queries, scoring.reverse(words)))
-        self.relations.grad = scoring.from_both_ways(d_slots) * self.scale
-        self.optimiser.step()
+        self._descend(self.words, d_words, self.word_squares)
+        self._descend(self.relations, scoring.from_both_ways(d_slots) * self.scale, self.relation_squares)
         return loss.detach()
 
     def vectors(self) -> tuple[Tensor, Tensor]:
         words, slots = self.words, self.scoring.both_ways(self.relations) * self.scale
         return from_spectra(words, slots) if self.name == "hole" else (words, slots)
+
+    def _descend(self, table: Tensor, gradient: Tensor, squares: Tensor) -> None:
+        """One step of Adagrad. torch's optimiser classes would import its compiler, which takes a second."""
+        adagrad(
+            [table],
+            [gradient],
+            [squares],
+            state_steps=[torch.zeros((), device="cpu")],  # which only a decaying rate reads
+            fused=table.is_cpu,
+            lr=self.recipe.learning_rate,
+            weight_decay=2 * self.recipe.regularisation,
+            lr_decay=0,
+            eps=1e-10,
+            maximize=False,
+        )
 
     def _draw(self, pool: Tensor, queries: int) -> Tensor:
         shape = queries, 1 + self.each_side

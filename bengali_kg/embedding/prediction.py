@@ -78,7 +78,7 @@ def _unlinked_scores(
     model: Model, queries: Ids, linked: Answers, device: str, dtype: torch.dtype
 ) -> Iterator[tuple[Ids, Tensor]]:
     """Tiles of heads and their scores, which are -inf for the words that they are linked to."""
-    for part, scores in score_tiles(model, queries, device, dtype):
-        heads = queries[part] // model.vocabulary.slots
-        scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
-        yield heads, scores
+    for tile in score_tiles(model, queries, device, dtype):
+        heads = queries[tile.part] // model.vocabulary.slots
+        tile.scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
+        yield heads, tile.scores

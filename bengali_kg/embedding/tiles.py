@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,37 +12,45 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.embedding.model import Model
 
 TILE = 24_000_000  # scores held at a time
-# Rows are padded to a multiple of this. BLAS rounds a ragged end in another way, which would part words that tie.
-RUN = 256
+RUN = 256  # rows are padded to a multiple of this, so that they can be searched in runs of so many words
 BLOCK = 2048  # words in one of torch's products on a CPU, which is up to twice as fast as one with all of them
 UNSEEN = torch.finfo(torch.bfloat16).min  # the score of a word that training never met: last, but above -inf
 
 
-def score_tiles(
-    model: Model, queries: Ids, device: str, dtype: torch.dtype = torch.float32
-) -> Iterator[tuple[slice, Tensor]]:
-    """Slices of `queries` with their (queries, padded words) scores. Each tile overwrites the one before."""
-    words, width = len(model.seen), RUN * math.ceil(len(model.seen) / RUN)
-    vectors = torch.as_tensor(np.pad(model.word_vectors, ((0, width - words), (0, 0))), device=device)
+class Tile(NamedTuple):
+    part: slice  # of all the queries
+    queries: Tensor  # (queries, dim)
+    words: Tensor  # (padded words, dim)
+    scores: Tensor  # (queries, padded words)
+    bounds: Tensor  # (queries,): |query| times the greatest |word|, which no score of the row exceeds
+
+
+def score_tiles(model: Model, queries: Ids, device: str, dtype: torch.dtype = torch.float32) -> Iterator[Tile]:
+    """The scores of all `queries`. Each tile overwrites those of the one before."""
+    word_count = len(model.seen)
+    width = RUN * math.ceil(word_count / RUN)
+    height = max(1, TILE // width)
+    words = torch.as_tensor(np.pad(model.word_vectors, ((0, width - word_count), (0, 0))), device=device)
     unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
-    height, longest = max(1, TILE // width), vectors.norm(dim=1).max()
-    multiply, tile = _multiplier(vectors.to(dtype)), vectors.new_empty(min(height, len(queries)), width, dtype=dtype)
+    longest = words.norm(dim=1).max()
+    multiply = _multiplier(words.to(dtype))
+    buffer = words.new_empty(min(height, len(queries)), width, dtype=dtype)
     for start in range(0, len(queries), height):
         part = slice(start, start + height)
         asked = model.query_vectors(queries[part], device)
-        # No score exceeds this product, so it stands in for a pass over all of them.
-        if not (asked.norm(dim=1).max() * longest).isfinite():
+        bounds = asked.norm(dim=1) * longest
+        if not bounds.isfinite().all():
             raise FloatingPointError(f"The scores of {model.name} are not finite, so they can't be ranked.")
-        scores = tile[: len(asked)]
+        scores = buffer[: len(asked)]
         multiply(asked.to(dtype), scores)
-        scores[:, words:] = -torch.inf
-        yield part, scores.index_fill_(1, unseen, UNSEEN)
+        scores[:, word_count:] = -torch.inf
+        yield Tile(part, asked, words, scores.index_fill_(1, unseen, UNSEEN), bounds)
 
 
 def _multiplier(vectors: Tensor) -> Callable[[Tensor, Tensor], object]:
     """A function that writes `asked @ vectors.T` to `out`."""
     plain_cpu = vectors.is_cpu and vectors.dtype == torch.float32
-    # numpy's BLAS uses AVX-512 wherever there is any, and torch's only on Intel. But its AVX2 kernel parts ties.
+    # numpy's BLAS uses AVX-512 wherever there is any, and torch's only on Intel.
     if plain_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512":
         columns = vectors.T.contiguous().numpy()
         return lambda asked, out: np.matmul(asked.numpy(), columns, out=out.numpy())

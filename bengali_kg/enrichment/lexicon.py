@@ -37,7 +37,7 @@ class Lexicon:
     rows: Profile  # every synset's profile, and its `words`
 
     @classmethod
-    def of(cls, synsets: pa.Table) -> "Lexicon":
+    def of(cls, synsets: pa.Table) -> Lexicon:
         ordered = query("FROM synsets ORDER BY md5(concat(words::TEXT, gloss::TEXT, pos)), synset_id", synsets=synsets)
         texts = texts_of(ordered)
         pos = np.array([PARTS_OF_SPEECH.index(name) for name in ordered["pos"].to_pylist()])
@@ -59,7 +59,7 @@ class Lexicon:
         )
 
     @classmethod
-    def load(cls, folder: Path) -> "Lexicon":
+    def load(cls, folder: Path) -> Lexicon:
         arrays = load_file(folder / "lexicon.safetensors")
         pieces, size = {name: arrays[f"{name}.pieces"] for name in [*BAGS, "words"]}, len(arrays["ids"])
         widths = dict.fromkeys(TIES, size) | {name: len(found) for name, found in pieces.items()}
@@ -109,7 +109,8 @@ class Lexicon:
         words = np.array([max(1, len(text.words)) for text in texts])
         for name, pieces in MENTIONS.items():
             rows, hashes, weights = _hashed(texts, pieces)
-            weights = weights if name.startswith("gloss") else weights / np.sqrt(words[rows])
+            if not name.startswith("gloss"):
+                weights = (weights / np.sqrt(words[rows])).astype(np.float32)
             ties[name] = largest(self._counts("words", rows, hashes, weights, len(texts)) @ senses, NEIGHBOURS)
         return ties
 
@@ -134,11 +135,11 @@ class Heads(NamedTuple):
     profile: Profile
 
     @classmethod
-    def of(cls, lexicon: Lexicon, rows: Ids) -> "Heads":
+    def of(cls, lexicon: Lexicon, rows: Ids) -> Heads:
         itself = matrix(np.arange(len(rows)), rows, (len(rows), len(lexicon)))
         return cls(itself, lexicon.pos[rows], {name: lexicon.rows[name][rows] for name in [*BAGS, *TIES]})
 
-    def without_gloss(self, hide: np.ndarray) -> "Heads":
+    def without_gloss(self, hide: np.ndarray) -> Heads:
         shown = matrix(np.flatnonzero(~hide), np.flatnonzero(~hide), (len(hide), len(hide)))
         return self._replace(
             profile={name: shown @ rows if "gloss" in name else rows for name, rows in self.profile.items()}

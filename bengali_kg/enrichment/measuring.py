@@ -15,6 +15,7 @@ from bengali_kg.wordnet.relations import link_name
 from bengali_kg.wordnet.relations import relation as meaning_of
 
 SPARE = 1000
+TIED = 1e-4  # scores closer than this tie: a matrix product can round the same features in two ways
 
 
 def ranker_ranks(
@@ -37,7 +38,7 @@ def ranker_ranks(
             own, others = scores[row[listed], place][:, None], rivals[row[listed]]
             if not np.isfinite(own).all():
                 raise FloatingPointError("The scores of the ranker are not finite, so they can't be ranked.")
-            ranks[edges[listed]] = 1 + (others > own).sum(axis=1) + (others == own).sum(axis=1) / 2
+            ranks[edges[listed]] = 1 + (others > own + TIED).sum(axis=1) + (abs(others - own) <= TIED).sum(axis=1) / 2
             progress(done / len(ranker.relations))
     return ranks
 

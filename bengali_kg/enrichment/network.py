@@ -1,5 +1,6 @@
 """The wordnet's links as sparse matrices over the rows of a lexicon."""
 
+from array import array
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +23,7 @@ class Network:
         self._by_relation: dict[str, csr_array] = {}
 
     @classmethod
-    def of(cls, lexicon: Lexicon, edges: pa.Table) -> "Network":
+    def of(cls, lexicon: Lexicon, edges: pa.Table) -> Network:
         known = links(edges)
         relations = sorted(known["relation"].unique().to_pylist())
         heads, tails = (lexicon.index(known[end].to_numpy()) for end in ("head_id", "tail_id"))
@@ -36,7 +37,7 @@ class Network:
             self._by_relation[relation] = self._matrix(self.triples[self.triples[:, 1] == index])
         return self._by_relation[relation]
 
-    def subset(self, keep: np.ndarray) -> "Network":
+    def subset(self, keep: np.ndarray) -> Network:
         return Network(self.size, self.relations, self.triples[keep])
 
     @cached_property
@@ -60,17 +61,21 @@ class Network:
 
     @cached_property
     def ancestors(self) -> csr_array:
-        return reach(self.parents, self.parents)
+        return reach(self.parents)
 
     def _matrix(self, triples: Ids) -> csr_array:
         return matrix(triples[:, 0], triples[:, 2], (self.size, self.size))
 
 
-def reach(start: csr_array, edges: csr_array) -> csr_array:
-    """1 wherever `start` is, or leads by any number of `edges`."""
-    reached = frontier = start.sign()
-    while frontier.nnz:
-        further = (frontier @ edges).sign()
-        frontier = further - further.multiply(reached)
-        reached = reached + frontier
-    return reached
+def reach(edges: csr_array) -> csr_array:
+    """1 wherever one or more `edges` lead. Each search costs as much as it finds."""
+    tails_of, reached, starts = edges.tolil().rows.tolist(), array("i"), [0]
+    for tails in tails_of:
+        found, pending = set(), list(tails)
+        while pending:
+            if (tail := pending.pop()) not in found:
+                found.add(tail)
+                pending += tails_of[tail]
+        reached.extend(sorted(found))
+        starts.append(len(reached))
+    return csr_array((np.ones(len(reached), np.float32), reached, array("i", starts)), shape=edges.shape)

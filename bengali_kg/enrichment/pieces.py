@@ -24,7 +24,7 @@ def texts_of(synsets: pa.Table) -> list[Text]:
         """,
         synsets=synsets,
     )
-    return list(map(Text, *tokens.to_pydict().values()))
+    return list(map(Text, *tokens.to_pydict().values(), strict=True))
 
 
 Pieces = Callable[[Text], Iterable[tuple[str, float]]]

@@ -19,7 +19,7 @@ class Queries(NamedTuple):
     heads: Ids
     weights: NDArray[np.float64]  # how many heads each stands for
 
-    def chunks(self) -> Iterator["Queries"]:
+    def chunks(self) -> Iterator[Queries]:
         for start in range(0, len(self.heads), CHUNK):
             yield Queries(self.heads[start : start + CHUNK], self.weights[start : start + CHUNK])
 

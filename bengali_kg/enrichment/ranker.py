@@ -38,7 +38,7 @@ class Ranker:
         (folder / "relations.json").write_bytes(json.dumps(self.relations).encode())
 
     @classmethod
-    def load(cls, folder: Path) -> "Ranker":
+    def load(cls, folder: Path) -> Ranker:
         relations = json.loads((folder / "relations.json").read_bytes())
         return cls(relations, load_file(folder / "scorer.safetensors"), **load_file(folder / "ranker.safetensors"))
 

@@ -8,11 +8,9 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.lexicon import Heads, Lexicon
 from bengali_kg.enrichment.network import Network, reach
 from bengali_kg.enrichment.sparse import values_at
-from bengali_kg.wordnet.relations import HYPERNYMY
+from bengali_kg.wordnet.relations import HYPERNYMY, USUAL
 from bengali_kg.wordnet.relations import relation as meaning_of
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
-
-USUAL = 0.02  # the share of a relation's links that makes a pair of parts of speech more than a slip
 
 
 def pos_pairs(lexicon: Lexicon, network: Network, relation: str) -> NDArray[np.bool_]:
@@ -33,7 +31,7 @@ class Rules:
         self.pairs = pos_pairs(lexicon, network, relation)
         chains = network.ancestors if relation == HYPERNYMY else None
         if chains is None and meaning_of(relation).transitive:
-            chains = reach(self.link, self.link)
+            chains = reach(self.link)
         self.taken = network.adjacent if chains is None else network.adjacent + chains + chains.T
 
     def barred(self, heads: Heads) -> csr_array:

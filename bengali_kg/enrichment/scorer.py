@@ -11,7 +11,6 @@ from bengali_kg.enrichment.sparse import Floats
 
 HIDDEN = 64
 EPOCHS, MIN_STEPS, BATCH = 4, 150, 64
-RATE, DECAY = 6e-3, 0.05
 
 Weights = dict[str, Floats]
 
@@ -23,7 +22,7 @@ class Examples(NamedTuple):
     hidden: NDArray[np.bool_]  # (queries, tails): true for a link that was held out
 
     @classmethod
-    def empty(cls, queries: int, tails: int, features: int) -> "Examples":
+    def empty(cls, queries: int, tails: int, features: int) -> Examples:
         listed, hidden = np.empty((2, queries, tails), np.bool_)
         return cls(np.empty(queries, np.int64), np.empty((queries, tails, features), np.float16), listed, hidden)
 
@@ -43,6 +42,8 @@ def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[floa
     import torch
     from torch.nn.functional import pad
 
+    from bengali_kg.enrichment.optimiser import OneCycleAdamW
+
     generator, random = torch.Generator().manual_seed(0), np.random.default_rng(0)
     count, _, width = examples.features.shape
     shapes = {
@@ -58,8 +59,7 @@ def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[floa
     weights = learned | {"mean": sample.mean(0), "spread": sample.std(0)[:, None] + 0.05}
 
     steps = max(MIN_STEPS, EPOCHS * count // BATCH)
-    optimiser = torch.optim.AdamW([w.requires_grad_() for w in learned.values()], RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.1)
+    optimiser = OneCycleAdamW([weight.requires_grad_() for weight in learned.values()], steps)
     order = np.concatenate([random.permutation(count) for _ in range(steps * BATCH // count + 1)])
     for step in range(steps):
         relations, features, listed, hidden = (
@@ -67,9 +67,6 @@ def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[floa
         )
         listed, hidden = pad(listed, (0, 1), value=True), torch.column_stack([hidden, ~hidden.any(1)])
         chances = score(weights, relations, features.float(), torch.cat).masked_fill(~listed, -1e4).log_softmax(1)
-        optimiser.zero_grad()
-        (-(chances * hidden).sum(1) / hidden.sum(1).sqrt()).mean().backward()
-        optimiser.step()
-        schedule.step()
+        optimiser.descend((-(chances * hidden).sum(1) / hidden.sum(1).sqrt()).mean())
         progress(step / steps)
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}

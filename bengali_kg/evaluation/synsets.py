@@ -8,18 +8,19 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bengali_kg.embedding.graph import Ids, Split, Vocabulary
+from bengali_kg.evaluation.baselines import Eligible, Ranks
 from bengali_kg.evaluation.encoding import encode
 from bengali_kg.relational import query
 from bengali_kg.wordnet.links import links
-from bengali_kg.wordnet.relations import link_name, relation
+from bengali_kg.wordnet.relations import USUAL, link_name, relation
+from bengali_kg.wordnet.release import PARTS_OF_SPEECH
+from bengali_kg.wordnet.triples import SYNONYMY
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
 
-Ranks = NDArray[np.float64]
 
-
-def synset_model(model: "Model", senses: pa.Table, ids: Ids, relations: list[str]) -> "Model":
+def synset_model(model: Model, senses: pa.Table, ids: Ids, relations: list[str]) -> Model:
     """`model` over the synsets `ids`: each is the mean of its words that training saw, so its score is their mean."""
     from bengali_kg.embedding.model import Model
 
@@ -52,7 +53,7 @@ def synset_model(model: "Model", senses: pa.Table, ids: Ids, relations: list[str
 
 
 def embedding_ranks(
-    model: "Model",
+    model: Model,
     synsets: pa.Table,
     senses: pa.Table,
     training: pa.Table,
@@ -62,40 +63,65 @@ def embedding_ranks(
 ) -> Ranks:
     from bengali_kg.embedding.ranking import filtered_ranks
 
-    def rank(split: Split) -> Ranks:
-        pooled = synset_model(model, senses, synsets["synset_id"].to_numpy(), split.vocabulary.relations)
-        return filtered_ranks(pooled, split, device, progress)
+    def rank(split: Split, eligible: Eligible) -> Ranks:
+        relations = [name.partition(" ")[0] for name in split.vocabulary.relations]
+        pooled = synset_model(model, senses, synsets["synset_id"].to_numpy(), relations)
+        return filtered_ranks(pooled, split, device, progress, eligible)
 
-    return tail_ranks(rank, synsets, training, test, by_pos=False)
+    return tail_ranks(rank, synsets, training, test)
 
 
 def tail_ranks(
-    rank: Callable[[Split], Ranks], synsets: pa.Table, training: pa.Table, test: pa.Table, by_pos: bool
+    rank: Callable[[Split, Eligible], Ranks], synsets: pa.Table, training: pa.Table, test: pa.Table
 ) -> Ranks:
     """The rank of each test edge's tail among all synsets, leaving out links that are known in either direction.
 
-    With `by_pos`, a relation is split by the part of speech of its head, which a baseline can then go by.
+    The ranker goes by parts of speech, so every method is told of them. A relation is split by that of its head, and
+    a tail is eligible if training has its own there. Synsets that share a word count as synonyms.
     """
     stated = test.set_column(
         test.column_names.index("relation"), "relation", [[link_name(name) for name in test["relation"].to_pylist()]]
     )
-    train, held_out, asked = (
-        query(
-            """
-            SELECT head_id::TEXT AS head, relation || if($by_pos, ' ' || pos, '') AS relation, tail_id::TEXT AS tail
-            FROM edges JOIN synsets ON synset_id = head_id ORDER BY place
-            """,
-            {"by_pos": by_pos},
-            edges=edges.append_column("place", [np.arange(len(edges))]),
-            synsets=synsets,
-        )
-        for edges in (links(training), links(test), stated)
-    )
-    relations = sorted({*train["relation"].unique().to_pylist(), *held_out["relation"].unique().to_pylist()})
-    vocabulary = Vocabulary([str(synset_id) for synset_id in synsets["synset_id"].to_pylist()], relations, symmetric=[])
+    train, held_out, asked = (_by_pos(edges, synsets) for edges in (links(training), links(test), stated))
+    train = pa.concat_tables([train, _sharing_a_word(synsets)])
+    relations = sorted({SYNONYMY, *train["relation"].unique().to_pylist(), *held_out["relation"].unique().to_pylist()})
+    vocabulary = Vocabulary([str(synset_id) for synset_id in synsets["synset_id"].to_pylist()], relations, [SYNONYMY])
     # The test edges come first. Their inverses follow, only so that they are filtered.
     hidden = np.concatenate([encode(vocabulary, asked), encode(vocabulary, held_out)])
-    return rank(Split(vocabulary, encode(vocabulary, train), hidden))[: len(test)]
+    split = Split(vocabulary, encode(vocabulary, train), hidden)
+    return rank(split, _eligible(split, synsets))[: len(test)]
+
+
+def _by_pos(edges: pa.Table, synsets: pa.Table) -> pa.Table:
+    return query(
+        """
+        SELECT head_id::TEXT AS head, relation || ' ' || pos AS relation, tail_id::TEXT AS tail
+        FROM edges JOIN synsets ON synset_id = head_id ORDER BY place
+        """,
+        edges=edges.append_column("place", [np.arange(len(edges))]),
+        synsets=synsets,
+    )
+
+
+def _sharing_a_word(synsets: pa.Table) -> pa.Table:
+    return query(
+        """
+        WITH senses AS (SELECT unnest(words) AS word, synset_id FROM synsets)
+        SELECT DISTINCT one.synset_id::TEXT AS head, $synonymy AS relation, other.synset_id::TEXT AS tail
+        FROM senses one JOIN senses other USING (word) WHERE one.synset_id < other.synset_id
+        """,
+        {"synonymy": SYNONYMY},
+        synsets=synsets,
+    )
+
+
+def _eligible(split: Split, synsets: pa.Table) -> NDArray[np.bool_]:
+    """(slots, synsets): whether a synset's part of speech is a usual one among the slot's answers in training."""
+    pos = np.array([PARTS_OF_SPEECH.index(name) for name in synsets["pos"].to_pylist()])
+    queries, answers = split.vocabulary.queries(split.train)
+    counts = np.zeros((split.vocabulary.slots, len(PARTS_OF_SPEECH)))
+    np.add.at(counts, (queries % split.vocabulary.slots, pos[answers]), 1)
+    return (counts >= USUAL * counts.sum(axis=1, keepdims=True))[:, pos]
 
 
 def edge_rank_table(synsets: pa.Table, test: pa.Table, ranks: Ranks) -> pa.Table:

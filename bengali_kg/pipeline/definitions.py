@@ -12,11 +12,11 @@ from bengali_kg.warehouse.api import Warehouse
 JOB = dg.define_asset_job("build", description="Materialise every asset, computing only what has changed.")
 
 
-def definitions(warehouse: Warehouse, reporter: Reporter | None = None) -> dg.Definitions:
+def definitions(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.Definitions:
     return dg.Definitions(
         assets=ASSETS,
         jobs=[JOB, search],
-        resources={"settings": build_resource(warehouse, reporter)},
+        resources={"settings": build_resource(warehouse, reporter, **unrecorded)},
         # A process for each step would cost 2 s each time. Steps spread their own tasks over the cores.
         executor=dg.in_process_executor,
     )

@@ -21,6 +21,7 @@ from bengali_kg.summary import Section
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
 from bengali_kg.warehouse.catalogue import follow_move
 from bengali_kg.warehouse.store import Store
+from bengali_kg.wordnet.sources import public_name
 
 LOOPBACK = "127.0.0.1"
 
@@ -80,16 +81,16 @@ def _execute(
     selection: list[dg.AssetKey] | None = None,
     **run_config: Any,
 ) -> dg.ExecuteInProcessResult:
-    run_config["resources"] = {"settings": {"config": config}}
+    secret = {key: value for key, value in config.items() if key == "source" and public_name(value) != value}
+    run_config["resources"] = {"settings": {"config": {key: config[key] for key in config.keys() - secret}}}
+    tags = {"started_from": "command line"} | {key: public_name(value) for key, value in secret.items()}
     run_config["loggers"] = {"console": {"config": {"log_level": "CRITICAL"}}}
     with open_instance(warehouse.path) as instance:
         try:
             return (
-                definitions(warehouse, reporter)
+                definitions(warehouse, reporter, **secret)
                 .resolve_job_def(job)
-                .execute_in_process(
-                    run_config, instance, asset_selection=selection, tags={"started_from": "command line"}
-                )
+                .execute_in_process(run_config, instance, asset_selection=selection, tags=tags)
             )
         except dg.Failure as failure:
             raise UserError(failure.description) from failure

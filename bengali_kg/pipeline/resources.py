@@ -1,6 +1,7 @@
 """The one resource that assets use, with the settings as its Launchpad config."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -9,7 +10,9 @@ from pydantic import BaseModel
 
 from bengali_kg.build.context import Build, Reporter
 from bengali_kg.pipeline.instance import alive
+from bengali_kg.pipeline.secrets import forget_secrets
 from bengali_kg.settings.model import FILE_ONLY, Settings
+from bengali_kg.text import visible
 from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.warehouse.snapshots import set_damaged_aside
 from bengali_kg.warehouse.upkeep import discard_damaged, sweep, turn
@@ -26,19 +29,24 @@ class LogReporter:
             self.log.info("Done: %s", task)
 
     def warn(self, message: str) -> None:
-        self.log.warning(message)
+        self.log.warning(visible(message))
 
 
-def build_resource(warehouse: Warehouse, reporter: Reporter | None = None) -> dg.ResourceDefinition:
-    @dg.resource(config_schema=_config_fields(Settings))
+def build_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.ResourceDefinition:
+    """`unrecorded` settings hold for the run too, but stay out of its config, which Dagster stores in clear."""
+    fields = _config_fields(Settings)
+    fields["source"] = dg.Field(dg.StringSource, is_required=False, description=fields["source"].description)
+
+    @dg.resource(config_schema=fields)
     def settings(context: dg.InitResourceContext) -> Iterator[Build]:
         """Settings for this run alone. What is left out comes from the warehouse's settings.toml."""
         assert context.log
         assert context.instance
         assert context.run
+        forget_secrets(Path(context.instance.root_directory))
         told = reporter or LogReporter(context.log)
         with alive(context.instance, context.run.run_id), turn(warehouse.path, told.warn):
-            build = Build(warehouse.path, context.resource_config, told)
+            build = Build(warehouse.path, context.resource_config | unrecorded, told)
             discard_damaged(build.store, told.warn)
             set_damaged_aside(build.store, told.warn)
             try:

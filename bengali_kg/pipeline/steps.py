@@ -49,7 +49,7 @@ def step(
         name=function.__name__,
         specs=specs,
         check_specs=[
-            dg.AssetCheckSpec(c.name, asset=c.table, description=c.description, blocking=True) for c in checks
+            dg.AssetCheckSpec(c.name, asset=c.table, description=c.description, blocking=c.blocking) for c in checks
         ],
         can_subset=can_subset,
         required_resource_keys={"settings"},
@@ -75,7 +75,7 @@ def step(
                 data_version=dg.DataVersion(digest_of([artifact.digest for artifact in own])),
                 metadata=asset_metadata(build, own),
                 # An artifact exists only if it passed, and its key covers the checks.
-                check_results=[_check_result(check) for check in checks_of(name)],
+                check_results=[_check_result(check, build.failed_checks.get(check)) for check in checks_of(name)],
             )
         build.reporter.progress(function.__name__, 1)
 

@@ -102,7 +102,7 @@ def _loss_charts(current: Current) -> dict[str, str]:
     return {method: _image(loss_chart(fold_losses(folds))) for method, folds in by_method}
 
 
-def _image(figure: "Figure") -> str:
+def _image(figure: Figure) -> str:
     from matplotlib import rc_context
 
     with rc_context({"svg.hashsalt": "report"}):  # the same results give the same bytes

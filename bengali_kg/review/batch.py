@@ -68,8 +68,7 @@ def _candidates(wordnet: Wordnet, batch: Batch) -> list[Proposal]:
         raise UserError(f"--part takes which part of how many, such as 1/3, and got {batch.part!r}.")
     if batch.under:
         if not (senses := wordnet.senses(batch.under)):
-            near = ", ".join(wordnet.near_matches(batch.under)) or "none"
-            raise UserError(f"The wordnet has no word {batch.under!r}. Near matches: {near}.")
+            raise UserError(f"The wordnet has no word {batch.under!r}{wordnet.hint(batch.under)}.")
         below = wordnet.with_descendants(sense.synset_id for sense in senses)
         found = [row for row in found if row.head_id in below or (row.relation == HYPERNYMY and row.tail_id in below)]
     # A head's part depends on its id alone, so parts never overlap, even if they are exported days apart.

@@ -1,6 +1,5 @@
 """The wordnet in the Global WordNet Association's WN-LMF: a base lexicon, and an extension with the accepted links."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,8 +9,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import pyarrow as pa
 
 from bengali_kg.files import replace_text
+from bengali_kg.text import for_xml
 from bengali_kg.warehouse.artifacts import Artifact, digest_of
 from bengali_kg.wordnet.relations import forward_link, link_name, relation
+from bengali_kg.wordnet.spelling import usual_spellings
 
 PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
@@ -22,7 +23,6 @@ CODES = {
     **{"nepali": "ne", "oriya": "or", "punjabi": "pa", "sanskrit": "sa", "tamil": "ta", "telugu": "te", "urdu": "ur"},
 }
 POS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Provenance = Mapping[tuple[int, str, int], Mapping[str, str]]  # attributes for each accepted link
 
@@ -59,6 +59,8 @@ def _add_synsets(lexicon: Element, name: str, synsets: pa.Table) -> dict[int, El
     for (word, pos), members in senses.items():
         entry = SubElement(lexicon, "LexicalEntry", id=f"{name}-w{digest_of([word, pos])[:16]}")
         SubElement(entry, "Lemma", writtenForm=word.replace("_", " "), partOfSpeech=POS[pos])
+        for spelling in usual_spellings(word):
+            SubElement(entry, "Form", writtenForm=spelling.replace("_", " "))
         for synset, place in members:
             SubElement(entry, "Sense", id=f"{synset}-{place}", synset=synset)
     elements = {}
@@ -93,5 +95,5 @@ def _write(folder: Path, lexicon: Element) -> Path:
     root.append(lexicon)
     indent(root)
     path = folder / f"{lexicon.get('id')}.xml"
-    replace_text(path, PROLOGUE + NOT_XML.sub("", tostring(root, encoding="unicode")) + "\n")
+    replace_text(path, PROLOGUE + for_xml(tostring(root, encoding="unicode")) + "\n")
     return path

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from openpyxl import Workbook, load_workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from bengali_kg.errors import UserError
 from bengali_kg.files import replacing
+from bengali_kg.text import for_xml
 
 CHOICES = ("accept", "reject", "unsure", "is a root")
 TO_FILL_IN = ("verdict", "better_target", "note")
@@ -72,7 +72,7 @@ def _write_xlsx(path: Path, rows: list[dict[str, Any]]) -> None:
     sheet, names = book.active, list(rows[0])
     sheet.title, sheet.freeze_panes = "review", "C2"
     for values in [names, *(row.values() for row in rows)]:
-        sheet.append([ILLEGAL_CHARACTERS_RE.sub("", value) if isinstance(value, str) else value for value in values])
+        sheet.append([for_xml(value) if isinstance(value, str) else value for value in values])
     # Nirmala UI is the font with which Windows shapes Indian scripts.
     plain, bold, wrapped = (
         Font(name="Nirmala UI"),

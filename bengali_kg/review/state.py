@@ -23,14 +23,14 @@ class ReviewState(NamedTuple):
     roots: list[int]
 
     @classmethod
-    def of(cls, store: Store) -> "ReviewState":
+    def of(cls, store: Store) -> ReviewState:
         if not read_log(store, "decisions"):
             return cls([], [], [], [])
         with connect(store) as connection:
             return cls.seen_by(connection)
 
     @classmethod
-    def seen_by(cls, connection: duckdb.DuckDBPyConnection) -> "ReviewState":
+    def seen_by(cls, connection: duckdb.DuckDBPyConnection) -> ReviewState:
         present = "head_id IN (SELECT synset_id FROM synsets) AND tail_id IN (SELECT synset_id FROM synsets)"
         accepted, refused, decided = (
             connection.execute(

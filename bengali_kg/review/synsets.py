@@ -4,13 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import duckdb
 
+from bengali_kg.wordnet.inflection import possible_lemmas
+from bengali_kg.wordnet.lookup import SPELLING_KEY
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, relation
+from bengali_kg.wordnet.spelling import lookup_key, spelling_key
 
 NEAR_MATCHES = 5
+_PLAINEST = "arg_min(word, (length(word), word))"
 
 
 class Entry(NamedTuple):
@@ -35,16 +40,41 @@ class Wordnet:
         sql = "SELECT synset_id FROM senses_of(?::VARCHAR) ORDER BY synset_id"
         return [self.entries[synset_id] for (synset_id,) in self.connection.execute(sql, [word]).fetchall()]
 
+    def lemmas(self, word: str) -> dict[str, list[Entry]]:
+        """The words that `word` may be an inflected form of, each with its fitting senses."""
+        possible = possible_lemmas(word)
+        found: dict[str, dict[int, Entry]] = defaultdict(dict)
+        sql = "SELECT lookup_key(word) AS key, word, synset_id FROM senses WHERE list_contains(?, key) ORDER BY ALL"
+        rows = self.connection.execute(sql, [[lemma.key for lemma in possible]]).fetchall()
+        plainest = {key: stored for key, stored, _ in sorted(rows, key=lambda row: -len(row[1]))}
+        for lemma, (key, _, synset_id) in product(possible, rows):
+            if lemma == (key, self.entries[synset_id].pos):
+                found[plainest[key]][synset_id] = self.entries[synset_id]
+        return {lemma: list(senses.values()) for lemma, senses in found.items()}
+
+    def other_spellings(self, word: str) -> list[str]:
+        """The words that sound like `word`, and are not the same."""
+        sql = f"""
+            WITH keys AS MATERIALIZED (SELECT lookup_key(word) AS key, {_PLAINEST} AS word FROM senses GROUP BY 1)
+            SELECT word FROM keys WHERE key != ? AND {SPELLING_KEY} = ? ORDER BY word
+        """
+        key = lookup_key(word)
+        return [stored for (stored,) in self.connection.execute(sql, [key, spelling_key(key)]).fetchall()]
+
     def near_matches(self, word: str) -> list[str]:
         """Words that are a slip or two of the pen away."""
         # DuckDB's edit distances count bytes, which makes every slip in Bengali look small. It only shortlists.
         sql = """
-            SELECT lookup_key(word) AS key, min(word), lookup_key($word) FROM senses GROUP BY key
-            ORDER BY levenshtein(key, lookup_key($word)), key LIMIT 200
+            SELECT lookup_key(translate(word, '()', '')) AS key, min(word) FROM senses GROUP BY key
+            ORDER BY levenshtein(key, ?), key LIMIT 200
         """
-        rows = self.connection.execute(sql, {"word": word}).fetchall()
-        written = {key: spelling for key, spelling, _ in rows}
-        return [written[key] for key in get_close_matches(rows[0][2], written, NEAR_MATCHES, cutoff=0.72)]
+        written = dict(self.connection.execute(sql, [lookup_key(word)]).fetchall())
+        return [written[key] for key in get_close_matches(lookup_key(word), written, NEAR_MATCHES, cutoff=0.72)]
+
+    def hint(self, word: str) -> str:
+        """For a message that the wordnet lacks `word`."""
+        meant = dict.fromkeys([*self.lemmas(word), *self.other_spellings(word), *self.near_matches(word)])
+        return f" (it has {', '.join(meant)})" if meant else ""
 
     def links(self, synset_id: int) -> dict[str, list[int]]:
         """The tails of each relation, whichever direction the wordnet states."""

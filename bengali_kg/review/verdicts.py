@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bengali_kg.errors import UserError
 from bengali_kg.review.sheets import CHOICES, TO_FILL_IN, Row
 from bengali_kg.review.synsets import Entry, Wordnet
+from bengali_kg.text import for_xml
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link, may_link
 
 SHOWN = 10
@@ -38,7 +39,7 @@ class Verdict(NamedTuple):
     @classmethod
     def on(
         cls, head: Entry, relation: str, tail: Entry, verdict: str, note: str | None, better: Entry | None = None
-    ) -> "Verdict":
+    ) -> Verdict:
         ends = head.pos, head.words, tail.pos, tail.words
         made = cls(head.synset_id, relation, tail.synset_id, verdict, note, *ends)
         return (
@@ -112,7 +113,8 @@ def _end(wordnet: Wordnet, cells: dict[str, str], end: str) -> Entry:
     """The synset, with its words as the sheet shows them."""
     entry = _entry(wordnet, f"{end}_id", cells.get(f"{end}_id", ""))
     written = unicodedata.normalize("NFC", cells.get(f"{end}_words", ""))
-    shown = [word for word in map(str.strip, written.split(",")) if word] or entry.words
+    stored = {for_xml(word): word for word in entry.words}  # as an .xlsx file has to write them
+    shown = [stored.get(word, word) for word in map(str.strip, written.split(",")) if word] or entry.words
     # A spreadsheet turns a word such as 007 or TRUE into a value, so only letters can show that a row is amiss.
     if not set(shown) & set(entry.words):
         if all(word.isascii() and not word.islower() for word in entry.words):
@@ -142,7 +144,8 @@ def _better(wordnet: Wordnet, head: Entry, name: str, text: str) -> Entry:
     if len(senses) == 1:
         return senses[0]
     if not senses:
-        raise _Problem(f"the wordnet has no synset {text!r} that fits {name}")
+        hint = "" if wordnet.senses(text) else wordnet.hint(text)
+        raise _Problem(f"the wordnet has no synset {text!r} that fits {name}{hint}")
     choices = "; ".join(f"{sense.synset_id} ({sense.gloss or ', '.join(sense.words)})" for sense in senses)
     raise _Problem(f"{text} has {len(senses)} senses. Write the id of one: {choices}")
 

@@ -1,6 +1,7 @@
 """Reading the settings from a warehouse's file and from one run's changes, and writing the file."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from bengali_kg.recipes import MODELS, RECIPES
 from bengali_kg.settings.model import FILE_ONLY, Layer, ModelChanges, RecipeChanges, Settings
 
 FILE = "settings.toml"
+OWNER_ONLY = 0o600  # the source may be a URL with a password
 
 
 def load_settings(warehouse: Path, for_this_run: Mapping[str, Any]) -> Settings:
@@ -48,6 +50,9 @@ def remember(warehouse: Path, **values: str) -> None:
     document = read_file(file := warehouse / FILE)
     if any(document.get(key) != value for key, value in values.items()):
         write_file(file, document, **values)
+    elif file.stat().st_mode & 0o777 & ~OWNER_ONLY:
+        with suppress(PermissionError):  # it is a colleague's, who shares it on purpose
+            file.chmod(OWNER_ONLY)
 
 
 def read_file(file: Path) -> tomlkit.TOMLDocument:
@@ -59,7 +64,7 @@ def read_file(file: Path) -> tomlkit.TOMLDocument:
 
 def write_file(file: Path, document: tomlkit.TOMLDocument, **values: str) -> None:
     document.update({"format": 1, **values})
-    replace_text(file, document.as_string())
+    replace_text(file, document.as_string(), OWNER_ONLY)
 
 
 def parse_assignments(assignments: Iterable[str]) -> Layer:

@@ -33,9 +33,11 @@ class Warehouse:
         """The result of `query`, with `parameters` in the place of each `?` or `$name`."""
         import duckdb
 
+        from bengali_kg.warehouse.interruption import interruptible
+
         with self.connect() as connection:
             try:
-                return connection.execute(query, parameters).df()
+                return interruptible(connection, lambda: connection.execute(query, parameters).df())
             except duckdb.Error as error:
                 raise UserError(str(error)) from error
 
@@ -65,11 +67,9 @@ class Warehouse:
     def store(self) -> "Store":
         """The artifacts, for a warehouse that has some."""
         from bengali_kg.warehouse.catalogue import follow_move
-        from bengali_kg.warehouse.migration import migrate
         from bengali_kg.warehouse.store import Store
 
         if not (store := Store(self.path)).manifest.exists():
             raise UserError(f"Nothing is built in {self.path}. Use `bengali-kg run`, or name another --warehouse.")
-        migrate(store)
         follow_move(store, lambda warning: print(warning, file=sys.stderr))
         return store

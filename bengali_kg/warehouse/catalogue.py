@@ -19,27 +19,30 @@ CATALOGUE, STAMP = "warehouse.duckdb", ".catalogue.json"
 
 def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
     """Bring the file up to date, without waiting for a client that has it open or losing what one put in it."""
-    path = store.root / CATALOGUE
-    with store.lock:
-        script, stamp = view_script(store, comments=True), read_note(store.root / STAMP)
-        found = checksum(path) if path.exists() else None
-        in_place = found == stamp.get("checksum") or (found != stamp.get("replaces") and not _is_damaged(path))
-        if found and in_place and stamp.get("script") == digest_of(script):
-            return
-        try:
-            with replacing(path) as draft:
-                with duckdb.connect(draft, config={"storage_compatibility_version": OLDEST_CLIENT}) as connection:
-                    connection.execute(script)
-                if reason := _reason_to_keep(path, ours=found in (stamp.get("checksum"), stamp.get("replaces"))):
-                    aside, found = _move_aside(path), None
-                    warn(f"{path.name} {reason}, so it was moved to {aside.name}. Reconnect for new results.")
-                # The stamp comes first and names both files, so that it holds wherever a kill falls.
-                stamp = {"root": str(store.root), "script": digest_of(script), "checksum": checksum(draft)}
-                replace_text(store.root / STAMP, json.dumps(stamp | {"replaces": found}))
-        except PermissionError:  # Windows won't rename a file that is open
-            warn(f"{path.name} is open in another program and shows old results. Close it and run again.")
-        except duckdb.Error as error:  # such as a damaged table, which a later step may yet rebuild
-            warn(f"{path.name} was not updated: {error}")
+    try:
+        with store.lock:
+            _refresh(store, warn)
+    except PermissionError:  # Windows won't read or rename a file that a client has open
+        warn(f"{CATALOGUE} is open in another program and shows old results. Close it and run again.")
+    except duckdb.Error as error:  # such as a damaged table, which a later step may yet rebuild
+        warn(f"{CATALOGUE} was not updated: {error}")
+
+
+def _refresh(store: Store, warn: Callable[[str], None]) -> None:
+    path, script, stamp = store.root / CATALOGUE, view_script(store, comments=True), read_note(store.root / STAMP)
+    found = checksum(path) if path.exists() else None
+    in_place = found == stamp.get("checksum") or (found != stamp.get("replaces") and not _is_damaged(path))
+    if found and in_place and stamp.get("script") == digest_of(script):
+        return
+    with replacing(path) as draft:
+        with duckdb.connect(draft, config={"storage_compatibility_version": OLDEST_CLIENT}) as connection:
+            connection.execute(script)
+        if reason := _reason_to_keep(path, ours=found in (stamp.get("checksum"), stamp.get("replaces"))):
+            aside, found = _move_aside(path), None
+            warn(f"{path.name} {reason}, so it was moved to {aside.name}. Reconnect for new results.")
+        # The stamp comes first and names both files, so that it holds wherever a kill falls.
+        stamp = {"root": str(store.root), "script": digest_of(script), "checksum": checksum(draft)}
+        replace_text(store.root / STAMP, json.dumps(stamp | {"replaces": found}))
 
 
 def follow_move(store: Store, warn: Callable[[str], None]) -> None:

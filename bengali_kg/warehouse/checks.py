@@ -16,6 +16,7 @@ class Check(NamedTuple):
     name: str
     description: str
     violations: str = ""  # none for the checks of a release, which a step judges
+    blocking: bool = True
 
 
 class CheckFailed(UserError):
@@ -35,6 +36,7 @@ _HELD_OUT = """(
     UNION ALL SELECT 'validation', head, relation, tail FROM validation
 )"""
 
+REACHABLE = Check("source", "source_reachable", "The look for an update must reach the source.", blocking=False)
 READABLE = Check("source", "release_readable", "A release must be mostly readable, unless it was accepted on purpose.")
 COMPLETE = Check(
     "source",
@@ -96,7 +98,7 @@ CHECKS = [
 
 
 def checks_of(*tables: str) -> list[Check]:
-    return [check for check in [READABLE, COMPLETE, *CHECKS] if check.table in tables]
+    return [check for check in [REACHABLE, READABLE, COMPLETE, *CHECKS] if check.table in tables]
 
 
 def enforce(checks: list[Check], tables: Mapping[str, pa.Table]) -> None:

@@ -47,13 +47,13 @@ WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY {_LINK} ORDE
 """
 
 # Every link that was ever decided, in each direction that means the same.
-DECIDED = """
-WITH decided AS (
+_DECIDED = """
     SELECT head_id, relation, tail_id, "symmetric" FROM decision_log WHERE verdict != 'unsure'
     UNION ALL SELECT head_id, relation, better_id, "symmetric" FROM decision_log WHERE better_id IS NOT NULL
-)
-SELECT head_id, relation, tail_id FROM decided
-UNION ALL SELECT tail_id, relation, head_id FROM decided WHERE "symmetric"
+"""
+DECIDED = f"""
+SELECT head_id, relation, tail_id FROM ({_DECIDED})
+UNION ALL SELECT tail_id, relation, head_id FROM ({_DECIDED}) WHERE "symmetric"
 """
 # The links that reviewers have taken back, if an earlier export added them.
 REFUSED = """

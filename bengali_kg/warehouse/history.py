@@ -48,8 +48,4 @@ def append(store: Store, log: Log, records: Iterable[Record]) -> None:
         old = read_log(store, log)
         ids = {record["id"] for record in old}
         if new := [{"format": FORMAT, **record} for record in records if record["id"] not in ids]:
-            write_log(store, log, old + new)
-
-
-def write_log(store: Store, log: Log, records: list[Record]) -> None:
-    replace_text(log_path(store, log), "".join(json.dumps(record) + "\n" for record in records))
+            replace_text(log_path(store, log), "".join(json.dumps(record) + "\n" for record in old + new))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bengali_kg.warehouse.decisions import REFUSED
+from bengali_kg.wordnet.lookup import literal
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, TROPONYMY, inverses
 
 # As in `orphans`, a troponymy row alone gives no parent: IndoWordNet has one that hangs a root on a leaf.
@@ -25,6 +26,19 @@ WITH inverses AS (
 )
 SELECT head_id, relation, tail_id, ['stated', 'inverse', 'accepted'][min(origin)] AS origin FROM both_ways GROUP BY ALL
 """
+# A breadth-first search with a row for each level, so that each ancestor is met once.
+_CLIMB = f"""
+WITH RECURSIVE __parents AS MATERIALIZED (
+    SELECT head_id, tail_id FROM links WHERE relation = '{HYPERNYMY}'
+), __levels(start_id, depth, newest, met) AS (
+    SELECT synset_id, 0::BIGINT, [synset_id], [synset_id] FROM senses_of(__start)
+    UNION ALL
+    SELECT start_id, depth + 1, list(DISTINCT tail_id), list_concat(first(met), list(DISTINCT tail_id))
+    FROM (SELECT start_id, depth, unnest(newest) AS head_id, met FROM __levels) JOIN __parents USING (head_id)
+    WHERE NOT list_contains(met, tail_id) GROUP BY start_id, depth
+)
+SELECT start_id, depth, newest FROM __levels WHERE depth > 0
+"""
 
 
 class Macro(NamedTuple):
@@ -34,19 +48,23 @@ class Macro(NamedTuple):
     select: str
 
 
+# DuckDB pastes an argument into the macro as text, where any column or table of the macro's would capture a name in
+# it. So each macro first selects its argument where nothing else is in scope.
 TABLE_MACROS = [
     Macro(
         "senses_of",
         "word_or_id",
         "The synsets that have a word, however it is typed, or else the one with that id.",
         """
-        FROM synsets WHERE synset_id IN (
-            SELECT synset_id FROM (
-                SELECT synset_id,
-                    typeof(word_or_id) = 'VARCHAR' AND lookup_key(word) = lookup_key(word_or_id::VARCHAR) AS by_word
-                FROM senses WHERE by_word OR synset_id::VARCHAR = word_or_id::VARCHAR
-            ) QUALIFY by_word = max(by_word) OVER ()
-        ) ORDER BY synset_id
+        SELECT synsets.*
+        FROM (SELECT word_or_id::VARCHAR AS __text, typeof(word_or_id) = 'VARCHAR' AS __is_text)
+        JOIN (
+            SELECT true AS by_word, lookup_key(word) AS key, synset_id FROM senses
+            UNION ALL SELECT false, synset_id::VARCHAR, synset_id FROM synsets
+        ) ON key = CASE WHEN __is_text THEN lookup_key(__text) ELSE __text END AND (__is_text OR NOT by_word)
+        JOIN synsets USING (synset_id)
+        QUALIFY by_word = max(by_word) OVER () AND row_number() OVER (PARTITION BY synset_id, by_word) = 1
+        ORDER BY synset_id
         """,
     ),
     Macro(
@@ -64,18 +82,13 @@ TABLE_MACROS = [
         "ancestors_of",
         "word_or_id",
         "Every hypernym above those synsets, nearest first.",
+        # DuckDB 1.4.0 and 1.4.1 lose the WITH clause of a stored macro, but not that of a query in a string.
         f"""
-        WITH RECURSIVE parents AS MATERIALIZED (
-            SELECT head_id, tail_id FROM links WHERE relation = '{HYPERNYMY}'
-        ), climbs(way) AS (
-            SELECT [synset_id] FROM senses_of(word_or_id)
-            UNION ALL
-            SELECT list_append(way, tail_id) FROM climbs JOIN parents ON head_id = way[-1]
-            WHERE NOT list_contains(way, tail_id)
-        )
         SELECT start_id, depth, synset_id, words, gloss
-        FROM (SELECT way[1] AS start_id, way[-1] AS synset_id, min(len(way)) - 1 AS depth FROM climbs GROUP BY ALL)
-        JOIN synsets USING (synset_id) WHERE depth > 0 ORDER BY start_id, depth, synset_id
+        FROM (
+            SELECT start_id, depth, unnest(newest) AS synset_id
+            FROM (SELECT word_or_id AS __start), query({literal(_CLIMB)})
+        ) JOIN synsets USING (synset_id) ORDER BY start_id, depth, synset_id
         """,
     ),
     Macro(

@@ -17,7 +17,7 @@ class Column(NamedTuple):
     description: str
     nullable: bool = False
 
-    def or_null(self) -> "Column":
+    def or_null(self) -> Column:
         return self._replace(nullable=True)
 
 
@@ -29,7 +29,7 @@ class Table:
     key: tuple[str, ...]
 
     @cached_property
-    def schema(self) -> "pa.Schema":
+    def schema(self) -> pa.Schema:
         import pyarrow as pa
 
         types = {TEXT: pa.string(), INTEGER: pa.int64(), REAL: pa.float64(), BOOLEAN: pa.bool_(), JSON: pa.json_()}
@@ -39,7 +39,7 @@ class Table:
             for name, kind, description, nullable in self.columns
         )
 
-    def conform(self, rows: "pa.Table") -> "pa.Table":
+    def conform(self, rows: pa.Table) -> pa.Table:
         """`rows` in this schema. A missing or surplus column, a null or a value that does not fit is an error."""
         if sorted(rows.column_names) != sorted(self.schema.names):
             raise ValueError(f"{self.name} needs the columns {self.schema.names}, and got {rows.column_names}")

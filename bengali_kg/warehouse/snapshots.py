@@ -40,7 +40,7 @@ def set_damaged_aside(store: Store, warn: Callable[[str], None]) -> None:
     for path in (path for table in SNAPSHOTS for path in snapshot_files(store, table.name)):
         try:
             _read(path)
-        except (OSError, pa.ArrowInvalid):
+        except OSError, pa.ArrowInvalid:
             aside = path.rename(path.with_suffix(f".damaged-{checksum(path)[:8]}"))
             warn(f"{path} is damaged, and is now {aside.name}. Restore it from a backup to get its rows back.")
 

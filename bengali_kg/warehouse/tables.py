@@ -16,7 +16,9 @@ _LINE_TEXT = Column("text", TEXT, "The line as it is written.")
 _PROTOCOL = Column("protocol", TEXT, "What was held out: word triples (paper) or synset pairs (leak_free).")
 _FOLD = Column("fold", INTEGER, "The fold: 1, 2 or 3.")
 _METHOD = [
-    Column("model", TEXT, "distmult, complex, hole or ranker, or the baseline popularity or inverse_lookup."),
+    Column(
+        "model", TEXT, "distmult, complex, hole or ranker, or a baseline: popularity, inverse_lookup or synonym_vote."
+    ),
     Column("recipe", TEXT, "The recipe with any changes to it; none for a baseline."),
     Column("engine", TEXT, "What trained the model; none for a baseline."),
 ]

@@ -8,8 +8,10 @@ from bengali_kg.errors import UserError
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.files import replacing
+from bengali_kg.relational import table_of
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect
+from bengali_kg.wordnet.spelling import usual_spellings
 
 # The columns, and the views of what a fold may learn from, of its validation set and of its test set.
 _PROTOCOLS = {
@@ -25,7 +27,7 @@ def write_tsv(store: Store, folder: Path) -> list[str]:
     protocols = [name for name, (*_, tests) in _PROTOCOLS.items() if current.all(tests)]
     if outdated := [name for name in _PROTOCOLS if name not in protocols and (folder / name).exists()]:
         raise UserError(f"{folder / outdated[0]} would not match the triples. Use `bengali-kg run`, or a new folder.")
-    files = {"triples.tsv": "FROM triples"}
+    files = {"triples.tsv": "FROM triples", "spellings.tsv": "FROM spellings"}
     for protocol in protocols:
         columns, known, validation, tests = _PROTOCOLS[protocol]
         for fold in FOLDS:
@@ -34,6 +36,9 @@ def write_tsv(store: Store, folder: Path) -> list[str]:
             for name, select in {"train": train, "valid": valid, "test": test}.items():
                 files[f"{protocol}/fold_{fold}/{name}.tsv"] = select
     with connect(store) as connection:
+        words = connection.sql("SELECT DISTINCT word FROM senses ORDER BY word").fetchall()
+        spellings = [(spelling, word) for (word,) in words for spelling in usual_spellings(word)]
+        connection.register("spellings", table_of(spellings, "spelling", "word"))
         for name, select in files.items():
             with replacing(folder / name) as draft:
                 try:

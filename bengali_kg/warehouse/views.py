@@ -13,7 +13,7 @@ from bengali_kg.warehouse.history import Log, log_path, read_log, snapshot_files
 from bengali_kg.warehouse.schema import Table
 from bengali_kg.warehouse.store import PARQUET, Store
 from bengali_kg.warehouse.tables import TABLES
-from bengali_kg.wordnet.lookup import MACROS
+from bengali_kg.wordnet.lookup import MACROS, literal
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 # These empty themselves once a newer release is in, even for a client that has an old catalogue open.
@@ -80,11 +80,11 @@ def _views(store: Store, current: Current) -> Iterator[str]:
 def _comments(current: Current) -> Iterator[str]:
     for table in (*TABLES.values(), *_OF_HISTORY):
         notice = f" {SAMPLE_NOTICE}" if table.name in TABLES and holds_sample(current) else ""
-        yield f"COMMENT ON VIEW {table.name} IS {_text(table.description + notice)}"
+        yield f"COMMENT ON VIEW {table.name} IS {literal(table.description + notice)}"
         for column in table.columns:
-            yield f'COMMENT ON COLUMN {table.name}."{column.name}" IS {_text(column.description)}'
+            yield f'COMMENT ON COLUMN {table.name}."{column.name}" IS {literal(column.description)}'
     for macro in macros.TABLE_MACROS:
-        yield f"COMMENT ON MACRO TABLE {macro.name} IS {_text(macro.description)}"
+        yield f"COMMENT ON MACRO TABLE {macro.name} IS {literal(macro.description)}"
 
 
 def _parquet(table: Table, paths: Iterable[Path]) -> str:
@@ -109,9 +109,4 @@ def _no_rows(table: Table) -> str:
 
 def _file(path: Path) -> str:
     """DuckDB reads every path as a pattern."""
-    return _text(glob.escape(path.as_posix()))
-
-
-def _text(value: str) -> str:
-    """A view's definition can't take parameters."""
-    return "'" + value.replace("'", "''") + "'"
+    return literal(glob.escape(path.as_posix()))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bengali_kg.errors import UserError
 
 MAX_UNPACKED, MAX_ENTRIES = 2_000_000_000, 100_000
+_IN_LAYOUT = "synset*/**/*"
 _DAMAGE = (OSError, EOFError, KeyError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -53,7 +54,10 @@ def require_whole(path: Path) -> None:
 
 
 def _in_folder(path: Path) -> Iterator[Member]:
-    for file in [*path.glob("[sS]*/*"), *path.glob("iwn_data/[sS]*/*")]:
+    for file in [
+        *path.glob(_IN_LAYOUT, case_sensitive=False),
+        *path.glob(f"iwn_data/{_IN_LAYOUT}", case_sensitive=False),
+    ]:
         if file.is_file():
             yield Member(file.relative_to(path).as_posix(), file.stat().st_size, file.read_bytes)
 

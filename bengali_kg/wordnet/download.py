@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 
 import httpx
+import socksio
+import tenacity
 
 from bengali_kg.errors import UserError
 from bengali_kg.files import checksum, read_note, replace_text, replacing
@@ -13,7 +15,7 @@ from bengali_kg.wordnet.archives import MAX_UNPACKED, Unreadable, is_archive, re
 from bengali_kg.wordnet.sources import NoSource, public_name
 
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-PAUSES = (1, 2, 4)  # seconds before each new try, unless the server asks for more
+TRIES = 4  # 1, 2 and 4 s apart, unless the server asks for more
 LONGEST_PAUSE = 30
 SILENCE = 30  # seconds to wait for the next byte
 DEADLINE = 3600  # seconds for a whole body: a host that trickles would hold up every later run
@@ -29,13 +31,22 @@ class _Setback(Exception):
 
 def download(url: str, folder: Path) -> Path:
     """The copy of `url` in `folder`, fetched again only if the server has another."""
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type((httpx.TransportError, _Setback)),
+        stop=tenacity.stop_after_attempt(TRIES),
+        wait=_pause,
+        sleep=time.sleep,
+        reraise=True,
+    )
     try:
-        _persist(url, copy := copy_of(url, folder))
-    except (httpx.HTTPError, httpx.InvalidURL, _Setback, UserError) as error:
+        with _client() as client:
+            retrying(_refresh, client, url, copy := copy_of(url, folder))
+    except (httpx.HTTPError, httpx.InvalidURL, socksio.SOCKSError, _Setback, UserError) as error:
+        # Dagster would keep the error's chain, which may quote the whole URL.
         raise NoSource(
             f"Could not download {public_name(url)}: {str(error).rstrip('.')}.",
             "Try again, or fetch it yourself and pass the file to --source.",
-        ) from error
+        ) from None
     return copy
 
 
@@ -49,22 +60,27 @@ def other_copies(url: str | None, folder: Path) -> list[Path]:
     return [path for path in files if not url or path.stem != copy_of(url, folder).name]
 
 
-def _persist(url: str, copy: Path) -> None:
-    for pause in PAUSES:
-        try:
-            return _refresh(url, copy)
-        except httpx.TransportError:
-            time.sleep(pause)
-        except _Setback as setback:
-            time.sleep(min(max(pause, setback.wait), LONGEST_PAUSE))
-    return _refresh(url, copy)
+def _client() -> httpx.Client:
+    try:
+        return httpx.Client(follow_redirects=True, timeout=SILENCE)
+    except (ValueError, httpx.InvalidURL) as error:
+        raise UserError(
+            "ALL_PROXY, HTTPS_PROXY or HTTP_PROXY names a proxy that can't be used. Its address must start with "
+            "http://, https://, socks5:// or socks5h://, so write socks:// as socks5://"
+        ) from error
 
 
-def _refresh(url: str, copy: Path) -> None:
+def _pause(state: tenacity.RetryCallState) -> float:
+    failure = state.outcome.exception() if state.outcome else None
+    asked = failure.wait if isinstance(failure, _Setback) else 0
+    return min(max(2 ** (state.attempt_number - 1), asked), LONGEST_PAUSE)
+
+
+def _refresh(client: httpx.Client, url: str, copy: Path) -> None:
     # A damaged copy is asked for without conditions, or the server would go on calling it up to date.
     note = read_note(copy.with_suffix(".json"))
     headers = note["conditions"] if copy.exists() and note.get("checksum") == checksum(copy) else {}
-    with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=SILENCE) as response:
+    with client.stream("GET", url, headers=headers) as response:
         if headers and response.status_code == httpx.codes.NOT_MODIFIED:
             return
         _require_success(response)

@@ -13,9 +13,11 @@ from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 _ID = re.compile(r"\d{1,18}")
 _NOT_UTF8 = re.compile(r"\\x[89a-f][0-9a-f]|\0")
 _DOUBLED_POS = re.compile(rf'({"|".join(PARTS_OF_SPEECH)}):""', re.IGNORECASE)
-# Examples follow the first `:"` or, where they have no quotes, the last colon that is not one of prose or of a ratio.
 _QUOTED_EXAMPLES = re.compile(r'(.*?):(".*)')
-_BARE_EXAMPLES = re.compile(r"(.*):(?![\s\d/])(.*)")
+# A colon of prose, of a ratio or of a URL, and one that is typed for a visarga as in দু:খ, starts no example.
+_VISARGA = "দু|নি|অন্ত|পুন|প্রাত|অত|মন|স্বত|বহি|অধ|শির|বয়|চতু|दु|नि|अंत|अन्त|पुन|प्रात|अत|मन|स्वत|बहि"
+_PART_OF_GLOSS = re.compile(rf":(?=[\s\d/])|(?<![\u0900-\u09ff])(?:{_VISARGA}):")
+STEM = 3  # characters of a word that its inflected forms keep
 # A slash parts two examples, unless it stands inside something like and/or or 1/2.
 _NEXT_EXAMPLE = re.compile(r"(?<![a-zA-Z\d])/|/(?![a-zA-Z\d])")
 _NO_GLOSS = ("", "-", "null")
@@ -49,7 +51,7 @@ def parse_synset(text: str) -> Synset:
         raise UnreadableLine(f"the last column is not one of {', '.join(PARTS_OF_SPEECH)}")
     if not words:
         raise UnreadableLine("the synset has no words")
-    return Synset(synset_id, pos.lower(), words, *_parse_gloss(" ".join(middle[1:])))
+    return Synset(synset_id, pos.lower(), words, *_parse_gloss(" ".join(middle[1:]), words))
 
 
 def parse_links(text: str) -> tuple[int, list[int]]:
@@ -92,8 +94,19 @@ def _parse_words(column: str) -> list[str]:
     return list(dict.fromkeys(filter(None, words)))
 
 
-def _parse_gloss(column: str) -> tuple[str | None, list[str]]:
-    match = _QUOTED_EXAMPLES.fullmatch(column) or _BARE_EXAMPLES.fullmatch(column)
-    gloss, rest = (match[1].strip(), match[2].replace('"', "")) if match else (column, "")
-    examples = [example for part in _NEXT_EXAMPLE.split(rest) if (example := part.strip()) not in _NO_GLOSS]
-    return None if gloss in _NO_GLOSS else gloss, examples
+def _parse_gloss(column: str, words: list[str]) -> tuple[str | None, list[str]]:
+    quoted = _QUOTED_EXAMPLES.fullmatch(column)
+    gloss, rest = (quoted[1], quoted[2]) if quoted else _part_bare_examples(column, words)
+    parts = (part.strip() for part in _NEXT_EXAMPLE.split(rest.replace('"', "")))
+    return None if gloss.strip() in _NO_GLOSS else gloss.strip(), [part for part in parts if part not in _NO_GLOSS]
+
+
+def _part_bare_examples(column: str, words: list[str]) -> tuple[str, str]:
+    """Without quotes, what follows the last colon must be several examples, or a sentence with one of `words`."""
+    own = {found.end() - 1 for found in _PART_OF_GLOSS.finditer(column)}
+    if not (colons := [place for place, sign in enumerate(column) if sign == ":" and place not in own]):
+        return column, ""
+    gloss, rest = column[: colons[-1]], column[colons[-1] + 1 :]
+    uses_a_word = " " in rest and any(word.partition("_")[0][:STEM] in rest for word in words)
+    are_examples = uses_a_word or rest in _NO_GLOSS or rest.endswith('"') or _NEXT_EXAMPLE.search(rest)
+    return (gloss, rest) if are_examples else (column, "")

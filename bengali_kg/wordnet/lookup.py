@@ -1,10 +1,33 @@
-"""The one key under which a word is found, however it was typed."""
+"""The keys of `spelling.py` as SQL macros."""
 
-# The key ignores case, the Unicode form, invisible characters such as joiners, and what separates the parts of a
-# compound. IndoWordNet writes khanda ta (ৎ) as ta with a hasanta, which no Unicode form unifies.
-MACROS = r"""
-CREATE MACRO lookup_key(word) AS
-    replace(nfc_normalize(regexp_replace(lower(word), '[\p{Cf}\p{Z}\p{Pd}\s_]', '', 'g')), 'ৎ', 'ত্');
+from collections.abc import Sequence
+
+from bengali_kg.wordnet.spelling import LOOKUP, SEPARATORS, SPELLING, Folding, Rule
+
+
+def literal(text: str) -> str:
+    """For the definition of a macro or a view, which can't take parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _applied(rules: Sequence[Rule], sql: str) -> str:
+    for pattern, replacement in rules:
+        sql = f"regexp_replace({sql}, {literal(pattern)}, {literal(replacement)}, 'g')"
+    return sql
+
+
+def _folded(folding: Folding, sql: str) -> str:
+    old, new = literal("".join(folding.characters)), literal("".join(folding.characters.values()))
+    folded = f"translate({_applied(folding.rules, sql)}, {old}, {new})"
+    return f"CASE WHEN regexp_matches({sql}, {literal(folding.needed)}) THEN {folded} ELSE {sql} END"
+
+
+_JOINED = f"nfc_normalize({_applied([SEPARATORS], 'lower(word)')})"
+MACROS = rf"""
+CREATE MACRO lookup_key(word) AS {_folded(LOOKUP, _JOINED)};
 CREATE MACRO lookup_tokens(text) AS
-    [lookup_key(token) FOR token IN regexp_extract_all(text, '[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}\p{Cf}]*')]
+    [lookup_key(token) FOR token IN regexp_extract_all(text, '[\p{{L}}\p{{M}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}\p{{Cf}}]*')]
 """
+
+
+SPELLING_KEY = _folded(SPELLING, "key")  # given a lookup key in the column `key`

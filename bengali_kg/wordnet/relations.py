@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
 HYPERNYMY, HYPONYMY, TROPONYMY = "hypernymy", "hyponymy", "troponymy"
+USUAL = 0.02  # the share of a relation's links that makes a pair of parts of speech more than a slip
 Pairs = tuple[tuple[str, str], ...]
 
 ANY_PAIR: Pairs = tuple(product(PARTS_OF_SPEECH, PARTS_OF_SPEECH))

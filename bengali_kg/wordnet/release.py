@@ -25,7 +25,7 @@ class Release:
     """The synsets of one language and all the relations, by lower-case path within the release."""
 
     files: dict[str, bytes]
-    skipped: list[str]  # files that look as if they belong, but are not named as the layout has it
+    skipped: list[str]  # files and folders that look as if they belong, but are not named as the layout has it
 
     def checksums(self) -> dict[str, str]:
         return {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()}
@@ -56,9 +56,9 @@ def read_release(path: Path, language: str) -> Release:
 def _select(found: Iterator[Member], path: Path, language: str) -> Release:
     wanted = f"synsets/all.{language}"
     files: dict[str, bytes] = {}
-    languages, skipped, size, lines = set(), [], 0, 0
+    languages, skipped, size, lines = set(), set(), 0, 0
     for member in found:
-        name = "/".join(PurePosixPath(member.path).parts[-2:]).lower()
+        name = _name_in_release(member.path)
         if match := SYNSET_FILE.fullmatch(name):
             languages.add(match[1])
         if name in (wanted, REVIEWED_FILE) or RELATION_FILE.fullmatch(name):
@@ -68,8 +68,8 @@ def _select(found: Iterator[Member], path: Path, language: str) -> Release:
             content = files[name] = member.read()
             size, lines = size + len(content), lines + max(content.count(b"\n"), content.count(b"\r"))
             _require_bounded(path, name, size, lines)
-        elif re.match(r"synset_relations/[^.]", name) or name.startswith(wanted + "."):
-            skipped.append(name)
+        elif stray := re.match(rf"synset_relations/[^./][^/]*/?|{re.escape(wanted)}\..*", name):
+            skipped.add(stray[0])  # a subfolder is named once
     if wanted not in files:
         way_out = (
             f"It has: {', '.join(sorted(languages))}. Choose one with --language."
@@ -80,6 +80,13 @@ def _select(found: Iterator[Member], path: Path, language: str) -> Release:
             way_out = f"It has {misnamed[0]}. Rename that."
         raise UserError(f"No {language.title()} synsets in {path}: expected {wanted}. {way_out}")
     return Release(files, sorted(skipped))
+
+
+def _name_in_release(path: str) -> str:
+    """The path from the layout's own folder on, whatever an archive has above that."""
+    parts = PurePosixPath(path.lower()).parts
+    start = parts.index("synset_relations") if "synset_relations" in parts[:-1] else -2
+    return "/".join(parts[start:])
 
 
 def _require_bounded(path: Path, name: str, size: int, lines: int) -> None:

@@ -1,15 +1,19 @@
 """What `--source` can name, and where its files are."""
 
 import re
+import runpy
 from collections.abc import Callable
+from importlib.metadata import distribution
 from pathlib import Path
+from urllib.parse import quote
 
 from bengali_kg.errors import UserError
 from bengali_kg.files import absolute
-from bengali_kg.unimported import constants_of
 from bengali_kg.wordnet.sample import SAMPLE
 
 NAMED = ("sample", "indowordnet", "pyiwn")
+_HOST = re.compile(r"(?:localhost|\[[^\]]*\]|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#]|$)")
+_CREDENTIALS = re.compile(rf".*?@(?={_HOST.pattern})|.*@")
 
 
 class NoSource(UserError):
@@ -31,16 +35,31 @@ def lasting_name(source: str, base: Path) -> str:
 
 def public_name(source: str) -> str:
     """`source` without the password or the token that a URL may carry."""
-    return re.sub(r"(?<=://)[^/]*@|[?#].*", "", source) if is_url(source) else source
+    if not is_url(source):
+        return source
+    scheme, _, address = _split(source)
+    return f"{scheme}://{re.split('[?#]', address)[0]}"
+
+
+def _split(url: str) -> tuple[str, str, str]:
+    """The scheme, any `user:password@`, and the rest. People paste passwords that have / ? # or @ in them."""
+    scheme, _, rest = url.partition("://")
+    credentials = found[0] if not _HOST.match(rest) and (found := _CREDENTIALS.match(rest)) else ""
+    return scheme, credentials, rest.removeprefix(credentials)
 
 
 def pyiwn_constant(name: str) -> str:
     """Read from pyiwn's file, since importing pyiwn starts a download and exits if that fails."""
-    return str(constants_of("pyiwn", "constants.py")[name])
+    return str(runpy.run_path(str(distribution("pyiwn").locate_file("pyiwn/constants.py")))[name])
 
 
 def url_of(source: str) -> str | None:
-    return pyiwn_constant("IWN_DATA_URL") if source == "indowordnet" else source if is_url(source) else None
+    if source == "indowordnet":
+        return pyiwn_constant("IWN_DATA_URL")
+    if not is_url(source):
+        return None
+    scheme, credentials, address = _split(source)
+    return f"{scheme}://{re.sub('[/?#]', lambda sign: quote(sign[0], safe=''), credentials)}{address}"
 
 
 def locate(source: str, download: Callable[[str], Path]) -> Path:

@@ -17,7 +17,7 @@ def test_editing_a_gloss_retrains_nothing(built, sample_copy):
     assert computed(build)["synsets"] == 1
     assert not {"triples", "folds", "training_edges", "model", "predicted_triples"} & set(computed(build))
     assert query(built, "SELECT gloss LIKE '%থাকে' FROM synsets WHERE synset_id = 900000") == [(True,)]
-    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(12,)]
 
 
 def test_changing_one_model_retrains_only_it_and_keeps_the_old_result_beside(built):
@@ -71,7 +71,7 @@ def test_a_lost_table_is_hidden_and_then_rebuilt(built, damage):
     damage(store.folder(store.current().one("folds")) / "table.parquet")
     assert query(built, "SELECT count(*) FROM ranks WHERE protocol = 'paper'") == [(0,)]
     assert set(computed(build_all(built, **QUICK))) == {"folds", "validation"}
-    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(12,)]
 
 
 @pytest.mark.parametrize("changed", ["recipe", "code"])

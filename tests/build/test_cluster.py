@@ -113,6 +113,17 @@ def test_a_worker_with_one_card_runs_one_task_for_it_at_a_time(built, monkeypatc
     assert crowded == [False] * 3
 
 
+def test_a_card_that_its_worker_does_not_offer_is_not_waited_for(built, monkeypatch):
+    monkeypatch.setattr(Hardware, "here", lambda: Hardware(4, False, cards=1))
+    options = {"processes": False, "host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=1, resources={"GPU": 0}, **options) as local:
+        build = new_build(built, scheduler=local.scheduler_address)
+        assert build.device == "cpu"
+        assert "--resources GPU=0" in build.reporter.warnings[0]
+        with pytest.raises(UserError, match="--resources GPU=0"):
+            models.models(new_build(built, scheduler=local.scheduler_address, device="cuda"), ["hole"])
+
+
 def test_a_run_whose_workers_have_all_died_stops(dask, built, monkeypatch):
     address, _, workers = dask
 

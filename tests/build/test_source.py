@@ -39,7 +39,7 @@ def test_a_source_that_fails_a_check_is_neither_published_nor_remembered(built, 
     with pytest.raises(CheckFailed, match="edges_resolve"):
         releases.wordnet(new_build(built, source=release))
     assert new_build(built).settings.source == "sample"
-    assert len(Warehouse(built).sql("FROM evaluation_summary")) == 10
+    assert len(Warehouse(built).sql("FROM evaluation_summary")) == 12
 
 
 @pytest.mark.parametrize("data", ["sample", "bengali", "hindi"])

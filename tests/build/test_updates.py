@@ -32,7 +32,7 @@ def test_with_the_host_down_either_copy_is_used(built, host, pauses, lost):
     shutil.rmtree(built / lost)
     [warning] = build_all(built, **QUICK).reporter.warnings
     assert "Using the copy" in warning
-    assert query(built, RESULTS) == [(566, 10, 1)]
+    assert query(built, RESULTS) == [(566, 12, 1)]
 
 
 def test_after_a_bad_release_the_last_good_one_can_still_be_built_on(built, host, sample_copy, pauses):
@@ -61,7 +61,7 @@ def test_with_the_folder_gone_the_warehouses_copy_is_used(built, sample_copy):
     shutil.rmtree(sample_copy)
     [warning] = build_all(built, **QUICK).reporter.warnings
     assert "no source at" in warning
-    assert query(built, RESULTS) == [(566, 10, 1)]
+    assert query(built, RESULTS) == [(566, 12, 1)]
 
 
 def test_an_update_confirms_a_suggestion_and_its_changes_outlast_later_runs(complete, sample_copy):
@@ -91,7 +91,7 @@ def test_each_release_keeps_its_metrics_and_changes_also_when_one_returns(built,
 
 def test_another_split_loses_no_metrics_of_the_release(built):
     build_all(built, **QUICK, split_seed=1)
-    assert query(built, "SELECT split_seed, count(*) FROM metric_history GROUP BY 1 ORDER BY 1") == [(0, 10), (1, 10)]
+    assert query(built, "SELECT split_seed, count(*) FROM metric_history GROUP BY 1 ORDER BY 1") == [(0, 12), (1, 12)]
 
 
 def halved(release):
@@ -116,7 +116,7 @@ def test_a_bad_release_is_held_back_until_it_is_accepted(built, sample_copy, spo
     for _ in range(2):
         with pytest.raises(CheckFailed, match=message):
             releases.wordnet(new_build(built, accept_release=not acceptable))
-        assert query(built, RESULTS) == [(566, 10, 1)]
+        assert query(built, RESULTS) == [(566, 12, 1)]
     if acceptable:
         releases.wordnet(new_build(built, accept_release=True))
         releases.wordnet(new_build(built))
@@ -134,3 +134,13 @@ def test_acceptance_is_never_a_lasting_setting(tmp_path):
     (tmp_path / "settings.toml").write_text("accept_release = true")
     with pytest.raises(UserError, match="for one run"):
         new_build(tmp_path)
+
+
+def test_a_url_that_differs_only_in_its_query_must_work_before_it_is_remembered(built, host):
+    releases.wordnet(new_build(built, source=host.url))
+    host.faults = [404]
+    with pytest.raises(UserError, match="404"):
+        releases.wordnet(new_build(built, source=host.url + "&token=expired"))
+    with pytest.raises(UserError, match="no release"):
+        releases.wordnet(new_build(built, source=host.url + "&token=untried", keep_release=True))
+    assert new_build(built).settings.source == host.url

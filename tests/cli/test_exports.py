@@ -6,7 +6,7 @@ import pytest
 from bengali_kg import Warehouse
 from bengali_kg.build import graph, releases
 from bengali_kg.embedding.overlay import run_dglke
-from tests.helpers import edit, new_build, query
+from tests.helpers import edit, new_build, query, read_word2vec
 
 PARTS = ("train", "valid", "test")
 AWKWARD = ("null", "nan", '"quoted', "it's", "#1", "007")
@@ -56,11 +56,9 @@ def test_dglke_trains_on_a_fold(dglke, complete, exported):
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
-def test_gensim_reads_the_vectors_exactly(complete, command, tmp_path, name):
-    from gensim.models import KeyedVectors
-
+def test_the_vectors_are_read_back_exactly(complete, command, tmp_path, name):
     command("export", "word2vec", tmp_path / name, "--model", "hole", "--fold", 2, "--protocol", "leak_free")
     model = Warehouse(complete).model("hole", fold=2, protocol="leak_free")
-    read = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith(".bin"))
-    assert read.index_to_key == np.array(model.vocabulary.words)[model.seen].tolist()
-    assert np.array_equal(read.vectors, model.word_vectors[model.seen])
+    read = read_word2vec(tmp_path / name)
+    assert list(read) == np.array(model.vocabulary.words)[model.seen].tolist()
+    assert np.array_equal(list(read.values()), model.word_vectors[model.seen])

@@ -1,26 +1,32 @@
 """Without a card, meta tensors stand in for one: they can't be mixed with the CPU's, nor read from the host."""
 
 import copy
+import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import CancelledError
 from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 
+from bengali_kg.embedding import devices
+from bengali_kg.embedding.cards import first_free
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.softmax.trainer import AdagradTable
-from bengali_kg.embedding.tasks import first_free, run_task
+from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.tiles import score_tiles
 from bengali_kg.embedding.training import TRAINERS, train
 from bengali_kg.errors import UserError
 from bengali_kg.recipes import MODELS, RECIPES
-from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, needs_cuda, random_split
+from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, needs_cuda, new_build, random_split
 
 SPLIT = random_split()
 VOCABULARY, TRIPLES, _ = SPLIT
@@ -46,8 +52,6 @@ def on_meta(owner):
 def test_a_step_keeps_to_its_device_and_reads_nothing_back(name, recipe):
     trainer = TRAINERS[type(recipe)](name, recipe, VOCABULARY, TRIPLES, "cpu")
     batch, trainer = next(trainer.epoch()), on_meta(trainer)
-    if recipe is SMALL_PAPER_RECIPE:
-        trainer.optimiser = torch.optim.Adagrad([trainer.words, trainer.relations])
     assert trainer.step(batch._make(part.to("meta") for part in batch), done=0).is_meta
 
 
@@ -74,7 +78,7 @@ def test_a_model_learns_on_a_card_and_ranks_the_same_on_a_cpu(name, recipe, tmp_
     there, here = (filtered_ranks(Model.load(tmp_path), SPLIT._replace(test=TRIPLES), on) for on in ("cuda", "cpu"))
     assert np.mean(1 / there) == pytest.approx(np.mean(1 / here), abs=0.01)
     assert np.mean(1 / here) > 0.45
-    assert next(score_tiles(model, np.arange(3), "cuda"))[1].is_cuda
+    assert next(score_tiles(model, np.arange(3), "cuda")).scores.is_cuda
 
 
 @needs_cuda
@@ -128,3 +132,49 @@ def test_a_task_takes_a_card_that_no_other_process_holds_or_waits_for_one(tmp_pa
                 pass
             with first_free(cards, lambda done: other.kill()) as freed:
                 assert freed == 0
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as a second user")
+def test_a_second_user_takes_turns_at_the_first_ones_lock():
+    program = """
+import os, pathlib, sys
+from bengali_kg.embedding.cards import first_free
+import fcntl
+os.setuid(65534)
+with first_free([pathlib.Path(sys.argv[1])], lambda done: sys.exit("waits")):
+    sys.exit("holds")
+"""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o1777)
+        lock, umask = Path(folder, "card"), os.umask(0o077)
+
+        def second_user():
+            return subprocess.run([sys.executable, "-c", program, lock], capture_output=True, text=True).stderr
+
+        with first_free([lock], pytest.fail):
+            os.umask(umask)
+            assert second_user() == "waits\n"
+        assert second_user() == "holds\n"
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "usable"),
+    [([(6, 1)], []), ([(7, 0)], []), ([(8, 9)], [0]), ([(13, 0)], [0]), ([(6, 1), (7, 5)], [1])],
+)
+def test_auto_leaves_a_card_that_torch_has_no_kernels_for_and_says_so(tmp_path, monkeypatch, capabilities, usable):
+    def answers(value):
+        return lambda pointer: setattr(pointer._obj, "value", value)
+
+    driver = SimpleNamespace(
+        cuInit=lambda flags: 0, cuDeviceGetCount=answers(len(capabilities)), cuDriverGetVersion=answers(13020)
+    )
+    monkeypatch.setattr(devices.ctypes, "CDLL", lambda name: driver)
+    monkeypatch.setattr(torch.version, "cuda", "13.2")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_75", "sm_80", "sm_90a", "sm_120", "compute_120"])
+    monkeypatch.setattr(torch.cuda, "get_device_capability", capabilities.__getitem__)
+    monkeypatch.setattr(devices, "find_cards", devices.find_cards.__wrapped__)
+    assert devices.find_cards().usable == usable
+    build = new_build(tmp_path)
+    assert build.device == ("cuda" if usable else "cpu")
+    assert ["has kernels for sm_75" in warning for warning in build.reporter.warnings] == [True] * (not usable)

@@ -64,6 +64,32 @@ def test_a_constant_model_scores_at_chance(words, dim, capability, monkeypatch):
     assert filtered_ranks(model, split) == pytest.approx(words / 2, abs=3)
 
 
+def test_ranks_are_the_same_however_the_product_rounds(monkeypatch):
+    def sloppy(vectors):
+        noise = torch.Generator().manual_seed(0)
+
+        def multiply(asked, out):
+            errors = asked.abs() @ vectors.abs().T * 2**-22 * torch.randint(-1, 2, out.shape, generator=noise)
+            out.copy_(asked @ vectors.T + errors)
+
+        return multiply
+
+    monkeypatch.setattr(tiles, "_multiplier", sloppy)
+    model = whole_number_model(split := random_split())
+    assert filtered_ranks(model, split).tolist() == brute_force_ranks(split, scorer(model))
+
+
+def test_words_that_are_not_eligible_tie_for_last():
+    model = whole_number_model(split := random_split())
+    eligible = np.random.default_rng(0).random((6, 30)) < 0.5
+
+    def score(side, h, r, t):
+        slot, word = (r, t) if side == "tail" else (split.vocabulary.head_slots[r], h)
+        return scorer(model)(side, h, r, t) if eligible[slot, word] else -np.inf
+
+    assert filtered_ranks(model, split, eligible=eligible).tolist() == brute_force_ranks(split, score)
+
+
 @pytest.mark.parametrize("poison", [np.nan, np.inf, 1e30])
 @pytest.mark.parametrize("table", ["word_vectors", "relation_vectors"])
 def test_a_score_that_is_not_finite_is_an_error(poison, table):

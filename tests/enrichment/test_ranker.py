@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+import torch
 
 from bengali_kg.build import enrichment, graph
 from bengali_kg.enrichment import fitting
 from bengali_kg.enrichment.confidence import confidence, fit_confidence
 from bengali_kg.enrichment.features import Features
 from bengali_kg.enrichment.lexicon import Heads, Lexicon
-from bengali_kg.enrichment.network import Network
+from bengali_kg.enrichment.network import Network, reach
+from bengali_kg.enrichment.optimiser import OneCycleAdamW
 from bengali_kg.enrichment.pieces import texts_of
 from bengali_kg.enrichment.sparse import largest, matrix, values_at
 from bengali_kg.evaluation.leak_free import hold_out_pairs
@@ -112,3 +114,24 @@ def test_confidence_recovers_the_true_chance_though_test_links_are_missing_unlab
     rows, labels = np.vstack([inputs, inputs[twins]]), np.append(recovered, np.zeros(twins.sum(), bool))
     fitted = fit_confidence(rows, labels, np.ones(len(rows)), np.full(len(rows), 0.9), unseen)
     assert np.abs(confidence(fitted, inputs) - chance).mean() < 0.02
+
+
+def test_the_optimiser_steps_as_torchs_own_does():
+    ours, theirs = (torch.linspace(-1, 1, 5).requires_grad_() for _ in range(2))
+    optimiser = OneCycleAdamW([ours], steps=50)
+    reference = torch.optim.AdamW([theirs], weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(reference, 6e-3, total_steps=50, pct_start=0.1)
+    for _ in range(50):
+        optimiser.descend((ours - 3).pow(4).sum())
+        reference.zero_grad()
+        (theirs - 3).pow(4).sum().backward()
+        reference.step()
+        schedule.step()
+    torch.testing.assert_close(ours, theirs)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_reach_is_the_closure_even_with_cycles(seed):
+    edges = np.random.default_rng(seed).random((30, 30)) < 0.05
+    paths = edges @ np.linalg.matrix_power(edges | np.eye(30, dtype=bool), 30)
+    assert np.array_equal(reach(matrix(*edges.nonzero(), edges.shape)).toarray(), paths)

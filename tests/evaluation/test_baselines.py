@@ -1,9 +1,12 @@
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bengali_kg.evaluation.baselines import inverse_lookup, inverse_relations, popularity
+from bengali_kg.embedding.graph import Split
+from bengali_kg.evaluation.baselines import inverse_lookup, inverse_relations, popularity, synonym_vote
 from tests.helpers import brute_force_ranks, random_split
 
 
@@ -31,3 +34,23 @@ def test_inverse_lookup_puts_inverted_training_triples_first(seed):
 
     assert inverse_relations(split) == {0: 1, 1: 0}
     assert inverse_lookup(split).tolist() == brute_force_ranks(split, score)
+
+
+@given(st.integers(0, 10_000), st.booleans())
+def test_synonym_vote_counts_the_links_between_synonyms(seed, restricted):
+    vocabulary, train, test = random_split(seed, triples=100)
+    split = Split(
+        replace(vocabulary, relations=["above", "below", "synonymy"], symmetric=["synonymy"]), train[5:], test
+    )
+    triples, count = training_facts(split)
+    inverted = {(t, r, h) for r, s in inverse_relations(split).items() for h, other, t in triples if other == s}
+    synonyms = {word: {word} | {t for h, r, t in triples if (h, r) == (word, 2)} for word in range(30)}
+    eligible, links = np.random.default_rng(seed).random((6, 30)) < (0.7 if restricted else 1), triples | inverted
+
+    def score(side, h, r, t):
+        if not (eligible[r, t] if side == "tail" else eligible[split.vocabulary.head_slots[r], h]):
+            return (-1,)
+        votes = sum((a, r, b) in links for a in synonyms[h] for b in synonyms[t])
+        return (1, 0, count(side, h, r, t)) if (h, r, t) in inverted else (0, votes, count(side, h, r, t))
+
+    assert synonym_vote(split, eligible).tolist() == brute_force_ranks(split, score)

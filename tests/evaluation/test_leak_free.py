@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
@@ -37,20 +38,27 @@ def test_a_fold_holds_out_a_twentieth_of_the_pairs_whole(seed):
         assert test == {edge: bool(word_pairs([edge]) & word_pairs(training)) for edge in test}
 
 
+@cache
+def training_links(warehouse):
+    held_out = pairs(query(warehouse, "SELECT head_id, relation, tail_id FROM edge_folds WHERE fold = 1"))
+    return [link for link in KNOWN if frozenset(link[::2]) not in held_out]
+
+
 def brute_force(warehouse, model, score):
     ranked = "SELECT head_id, relation, tail_id, rank FROM ranks WHERE (protocol, model, fold) = ('leak_free', ?, 1)"
     found = query(warehouse, ranked, model)
     assert len(found) == query(warehouse, "SELECT count(*) FROM edge_folds WHERE fold = 1")[0][0]
     for head, relation, tail, rank in found:
         if relation != "troponymy":
+            usual = Counter(POS[t] for h, r, t in training_links(warehouse) if (r, POS[h]) == (relation, POS[head]))
             scores = score(head, relation)
+            scores = {other: scores[other] if usual[POS[other]] >= usual.total() / 50 else -np.inf for other in WORDS}
             rivals = np.array([scores[other] for other in WORDS if (head, relation, other) not in KNOWN])
             assert rank == 1 + (rivals > scores[tail]).sum() + (rivals == scores[tail]).sum() / 2
 
 
 def test_popularity_goes_by_relation_and_part_of_speech(default_run):
-    held_out = pairs(query(default_run[0], "SELECT head_id, relation, tail_id FROM edge_folds WHERE fold = 1"))
-    training = [link for link in KNOWN if frozenset(link[::2]) not in held_out]
+    training = training_links(default_run[0])
     brute_force(
         default_run[0],
         "popularity",
@@ -58,7 +66,7 @@ def test_popularity_goes_by_relation_and_part_of_speech(default_run):
     )
 
 
-def test_an_embedding_scores_synsets_by_the_mean_over_their_words(default_run):
+def test_an_embedding_scores_synsets_of_a_fitting_part_of_speech_by_the_mean_over_their_words(default_run):
     model = Warehouse(default_run[0]).model("hole", protocol="leak_free")
     seen = {word for word, met in zip(model.vocabulary.words, model.seen, strict=True) if met}
 

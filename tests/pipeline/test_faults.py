@@ -45,7 +45,7 @@ def test_a_kill_at_any_point_of_an_update_leaves_one_whole_release(built, sample
         warehouse = shutil.copytree(built, tmp_path / str(renames))
         refresh_catalogue(Store(warehouse), pytest.fail)
         ended = subprocess.run([sys.executable, "-B", "-c", UPDATE, warehouse, sample_copy, str(renames)]).returncode
-        assert (state := query(warehouse, STATE)) in ([(0, 10)], [(1, 0)])
+        assert (state := query(warehouse, STATE)) in ([(0, 12)], [(1, 0)])
         with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
             assert connection.execute(STATE).fetchall() in (state, [(0, 0)])
         releases.wordnet(new_build(warehouse, source=str(sample_copy)))
@@ -93,7 +93,7 @@ def test_a_full_disk_is_named_and_loses_nothing(built, monkeypatch):
         with pytest.raises(UserError, match="disk is full"):
             materialise(Warehouse(built), ["hole"], settings, Recorder())
     assert sorted(built.glob("artifacts/model/*")) == before
-    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(12,)]
     materialise(Warehouse(built), ["hole"], settings, Recorder())
     assert len(digests(built, "model")) == 18 + 6
 

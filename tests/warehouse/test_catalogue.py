@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -63,7 +64,7 @@ def test_an_open_client_loses_the_results_of_a_release_that_is_replaced(built, s
     refresh_catalogue(Store(built), pytest.fail)
     with client(built / "warehouse.duckdb", read_only=True) as ask:
         edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
-        assert ask("SELECT count(*) FROM evaluation_summary") == "[(10,)]"
+        assert ask("SELECT count(*) FROM evaluation_summary") == "[(12,)]"
         releases.wordnet(new_build(built, source=str(sample_copy)))
         assert ask("SELECT count(*) FROM evaluation_summary") == "[(0,)]"
 
@@ -86,3 +87,17 @@ def test_a_users_own_table_is_never_lost(built, when):
 def test_a_file_that_was_only_read_is_just_replaced(built):
     count(built / "warehouse.duckdb", "folds")
     assert not build_all(built, **SMALLER).reporter.warnings
+
+
+def test_a_file_that_a_client_has_locked_against_reading_is_a_warning(built, monkeypatch):
+    refresh_catalogue(Store(built), pytest.fail)
+    open_file = Path.open
+
+    def as_on_windows(path, *arguments, **options):
+        if path.name == "warehouse.duckdb":
+            raise PermissionError(13, "The process cannot access the file")
+        return open_file(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", as_on_windows)
+    assert "open in another program" in build_all(built, **SMALLER).reporter.warnings[0]
+    assert len(Warehouse(built).sql("FROM folds")) == 300

@@ -16,20 +16,16 @@ from bengali_kg.warehouse.store import Store
 from tests.helpers import new_build, query
 
 SETTINGS_1 = 'format = 1\nsource = "pyiwn"\nlanguage = "hindi"\nepochs = 3\n[recipes.wide.hole]\ndim = 256\n'
-DECISION_1 = (
-    '{"format": 1, "id": 1, "time": "2027-01-02T10:00:00+00:00", "reviewer": "a", "language": "bengali", '
+DECISION_2 = (
+    '{"format": 2, "id": 1, "time": "2027-01-02T10:00:00+00:00", "reviewer": "a", "language": "bengali", '
     '"head_id": 900000, "relation": "hypernymy", "tail_id": 900002, "verdict": "reject", "head_words": ["সত্তা"], '
     '"tail_words": ["জীব"], "better_id": 900199, "better_words": ["চা"], "note": "n", "symmetric": false, '
     '"head_pos": "noun", "tail_pos": "noun", "better_pos": "noun"}\n'
 )
-TRAINING_1 = (
-    '{"format": 1, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": "r", "data": "sample", "seed": 0, '
+TRAINING_2 = (
+    '{"format": 2, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": 1, "data": "sample", "seed": 0, '
     '"split_seed": 0, "held_out": 9, "train_seconds": 1.5, "losses": [2.0], "settings": {"dim": 96}, "device": "cpu", '
     '"protocol": "paper", "model": "hole", "recipe": "tuned", "engine": "torch", "fold": 1}\n'
-)
-RELEASE_1 = (
-    '{"format": 1, "id": "r", "time": "2027-01-02T10:00:00+00:00", "origin": "pyiwn", "language": "bengali", '
-    '"data": "bengali"}\n'
 )
 RELEASE_2 = (
     '{"format": 2, "id": 1, "release": 1, "time": "2027-01-02T10:00:00+00:00", "origin": "pyiwn", "data": "bengali", '
@@ -55,9 +51,9 @@ def test_settings_of_format_1(tmp_path):
     assert (settings.source, settings.language, name, recipe.dim) == ("pyiwn", "hindi", "wide+epochs=3", 256)
 
 
-def test_history_of_format_1(built):
-    (built / "history/decisions.jsonl").write_bytes(DECISION_1.encode())
-    (built / "history/trainings.jsonl").write_bytes(TRAINING_1.encode())
+def test_history_of_format_2(built):
+    (built / "history/decisions.jsonl").write_bytes(DECISION_2.encode())
+    (built / "history/trainings.jsonl").write_bytes(TRAINING_2.encode())
     assert query(built, "SELECT head_id, tail_id, note FROM accepted_links") == [(900000, 900199, "n")]
     assert query(built, "SELECT model, settings.dim::INT, losses, hour(time) FROM runs") == [("hole", 96, [2.0], 10)]
 
@@ -73,21 +69,6 @@ def test_releases_of_format_2_and_snapshots_of_format_1(tmp_path):
         row = SNAPSHOTS_1[table.name]
         assert query(tmp_path, f"SELECT {', '.join(row)} FROM {table.name}") == [tuple(row.values())]
         assert read_snapshots(Store(tmp_path), table).select(list(row)).to_pylist() == [row]
-
-
-def test_releases_of_format_1_are_numbered_and_still_hold_a_bad_update_back(tmp_path):
-    (tmp_path / "history").mkdir()
-    (tmp_path / "history/releases.jsonl").write_text(RELEASE_1.replace('"r"', '"q"') + RELEASE_1)
-    (tmp_path / "history/trainings.jsonl").write_text(TRAINING_1)
-    tables = [
-        ARTIFACT_1 | {"name": name, "digest": "r", "sizes": {"lost": 1}, "facts": {"rows": 9000}}
-        for name in ("source", "synsets", "edges")
-    ]
-    (tmp_path / "manifest.json").write_text(json.dumps({"format": 1, "artifacts": tables}))
-    assert query(tmp_path, "SELECT release, origin, edges FROM releases") == [(1, "pyiwn", None), (2, "pyiwn", 9000)]
-    assert query(tmp_path, "SELECT release, model FROM runs") == [(2, "hole")]
-    with pytest.raises(UserError, match="synsets from 9,000 to 566"):
-        releases.wordnet(new_build(tmp_path))
 
 
 def test_a_manifest_of_format_1(tmp_path):

@@ -70,7 +70,7 @@ def test_a_damaged_snapshot_is_kept_and_blocks_nothing_after_a_run(built):
     materialise(Warehouse(built), ["triples"], QUICK, reporter := Recorder())
     assert "Restore it" in reporter.warnings[0]
     assert list(files(built / "history/metric_history").values()) == [b"oops"]
-    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(10,)]
+    assert query(built, "SELECT count(*) FROM evaluation_summary") == [(12,)]
 
 
 @pytest.mark.parametrize("name", ["warehouse.duckdb", ".catalogue.json"])
@@ -92,4 +92,4 @@ def test_a_moved_warehouse_works_after_any_command_in_an_ascii_locale(complete, 
     assert result.returncode == 0, result.stderr
     assert "পশু" in result.stdout or arguments[0] in ("run", "prune")
     with duckdb.connect(moved / "warehouse.duckdb") as connection:
-        assert connection.execute("SELECT count(*) FROM evaluation_summary").fetchall() == [(11,)]
+        assert connection.execute("SELECT count(*) FROM evaluation_summary").fetchall() == [(13,)]

@@ -1,3 +1,7 @@
+import socket
+import socketserver
+import threading
+
 import pytest
 
 from bengali_kg.errors import UserError
@@ -62,3 +66,31 @@ def test_a_body_that_never_ends_is_given_up(host, tmp_path, monkeypatch):
 def test_a_damaged_copy_is_fetched_again(host, tmp_path, suffix):
     download(host.url, tmp_path).with_suffix(suffix).write_bytes(b"oops")
     assert download(host.url, tmp_path).read_bytes() == host.body
+
+
+@pytest.mark.parametrize(("scheme", "cause"), [("socks5", "refused"), ("socks", "write socks:// as socks5://")])
+def test_a_proxy_that_cant_be_used_is_named_without_its_password(host, tmp_path, pauses, monkeypatch, scheme, cause):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ALL_PROXY", f"{scheme}://me:s3cret@127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(UserError, match=cause) as refusal:
+            download(host.url, tmp_path)
+    assert "s3cret" not in str(refusal.value)
+
+
+def test_a_download_goes_through_a_socks_proxy(host, tmp_path, monkeypatch):
+    class Proxy(socketserver.StreamRequestHandler):
+        """It greets as SOCKS 5, and then hands the connection to the host."""
+
+        def handle(self):
+            for size, answer in [(3, b"\5\0"), (10, b"\5\0\0\1" + bytes(6))]:
+                self.rfile.read(size)
+                self.wfile.write(answer)
+            host.finish_request(self.request, self.client_address)
+
+    host.stop()  # so that only the proxy leads to it
+    with socketserver.TCPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        assert download(host.url, tmp_path).read_bytes() == host.body
+        proxy.shutdown()

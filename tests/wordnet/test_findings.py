@@ -1,8 +1,4 @@
-import duckdb
-import pytest
-
 from bengali_kg.wordnet.findings import find_faults
-from bengali_kg.wordnet.lookup import MACROS
 from tests.helpers import parse, rows, write_release
 
 
@@ -38,23 +34,3 @@ def test_the_known_faults_of_the_real_data(real_data):
     counts = found.kind.value_counts()
     assert (counts.self_link, counts.isolated, counts.missing_hypernym) == (9, 450, 128)
     assert len(found.query("kind == 'cycle' and relation == 'hypernymy'")) == 2
-
-
-@pytest.mark.parametrize(
-    ("typed", "stored", "same"),
-    [
-        ("উৎসব", "উত্সব", True),
-        ("উত্\u200dসব", "উত্সব", True),
-        ("বা\u09dcি", "বাড\u09bcি", True),
-        ("ক\u09c7\u200c\u09beল", "কোল", True),
-        (" রুই মাছ ", "রুই_মাছ", True),
-        ("রুই-মাছ", "রুইমাছ", True),
-        ("New York", "new_york", True),
-        ("কাল", "কোল", False),
-        ("উতসব", "উত্সব", False),
-    ],
-)
-def test_the_lookup_key(typed, stored, same):
-    with duckdb.connect() as connection:
-        connection.execute(MACROS)
-        assert connection.execute("SELECT lookup_key(?) = lookup_key(?)", [typed, stored]).fetchall() == [(same,)]
