@@ -18,6 +18,7 @@ test: $(INSTALLED)
 lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-logo
 	PYTHONHASHSEED=0 $(BIN)/mypy  # some of its inferences vary with the seed
 
 install: $(INSTALLED)

@@ -16,10 +16,10 @@ from benchmarks.graphs import read_published
 from benchmarks.peers import timed
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipes import MODELS, TUNED
 from bengali_kg.embedding.training import train
 from bengali_kg.evaluation.encoding import rank_table
 from bengali_kg.evaluation.metrics import fold_metrics, relation_metrics
-from bengali_kg.recipes import MODELS, TUNED
 
 TOLERANCE = 1e-6  # near ties far down a list may fall differently, since the two sum in another order
 

@@ -21,16 +21,16 @@ import numpy as np
 import torch
 
 from benchmarks.graphs import Graph, read_wordnet
-from bengali_kg.embedding.devices import Hardware
+from bengali_kg.base.errors import UserError
+from bengali_kg.embedding.devices import Hardware, settled
 from bengali_kg.embedding.dglke import LOSS, dglke_output, read_model
 from bengali_kg.embedding.graph import Answers, Ids
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipe import DglkeRecipe, SoftmaxRecipe
+from bengali_kg.embedding.recipes import DGLKE, TUNED
 from bengali_kg.embedding.training import train
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import DGLKE, TUNED
 
 SAME_WORK: dict[str, Any] = {"dim": 200, "negatives": 256}
 PLAIN = replace(DGLKE, **SAME_WORK, epochs=2, batch_negatives=False)
@@ -198,7 +198,11 @@ def measure(source: Path, language: str, wanted_device: str, target: float) -> d
     bench = Bench(read_wordnet(source, language), device, hardware.cores if device == "cpu" else 1)
     torch.set_num_threads(bench.cores)
     torch.set_flush_denormal(True)
-    setting = {"device": device, "cores": bench.cores, "precision": vars(hardware.settled(TUNED, device))["precision"]}
+    setting = {
+        "device": device,
+        "cores": bench.cores,
+        "precision": vars(settled(TUNED, device, hardware.native_bf16))["precision"],
+    }
     return setting | bench.throughput() | bench.time_to_quality(target) | bench.ranking()
 
 

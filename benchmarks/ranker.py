@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from bengali_kg.embedding.recipes import RANKER_EMBEDDING
 from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.training import train
 from bengali_kg.enrichment.fitting import fit_ranker
@@ -15,7 +16,6 @@ from bengali_kg.enrichment.measuring import ranker_ranks
 from bengali_kg.evaluation.baselines import popularity
 from bengali_kg.evaluation.leak_free import WHOLE, edges_of, hold_out_pairs, without_pairs, word_graph
 from bengali_kg.evaluation.synsets import tail_ranks
-from bengali_kg.recipes import RANKER_EMBEDDING
 from bengali_kg.wordnet.parse import parse_source
 from bengali_kg.wordnet.release import read_release
 

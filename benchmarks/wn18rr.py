@@ -11,8 +11,8 @@ from benchmarks.graphs import read_published
 from benchmarks.peers import timed
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipes import TUNED
 from bengali_kg.embedding.training import train
-from bengali_kg.recipes import TUNED
 
 # Chosen on WN18RR's validation triples.
 RECIPE = replace(

@@ -1,3 +1,4 @@
+import csv
 import os
 import shutil
 import time
@@ -7,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.cli import app
 from bengali_kg.embedding.overlay import require_dglke
-from bengali_kg.errors import UserError
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import QUICK, bengali_kg, build_all, pack
 from tests.host import Host
@@ -86,5 +87,18 @@ def command(complete, capsys):
     def run(*arguments):
         app([*map(str, arguments), "--warehouse", str(complete)], standalone_mode=False)
         return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def decide(command, tmp_path):
+    """Imports rows of (head_id, tail_id, verdict, better_target, note) on hypernymy."""
+
+    def run(reviewer, *verdicts):
+        with (tmp_path / "verdicts.csv").open("w", encoding="utf-8", newline="") as file:
+            header = ["relation", "head_id", "tail_id", "verdict", "better_target", "note"]
+            csv.writer(file).writerows([header, *(["hypernymy", *row] for row in verdicts)])
+        return command("review", "import", file.name, "--reviewer", reviewer)
 
     return run

@@ -14,11 +14,11 @@ import pytest
 import torch
 
 from bengali_kg import Warehouse
-from bengali_kg.build import graph, models, ranks, releases, results
-from bengali_kg.build.context import Build
 from bengali_kg.embedding.graph import Split, Vocabulary
-from bengali_kg.recipes import MODELS, RECIPES
-from bengali_kg.warehouse.catalogue import refresh_catalogue
+from bengali_kg.embedding.recipes import RECIPES
+from bengali_kg.pipeline.assets import STEPS
+from bengali_kg.pipeline.computing import make
+from bengali_kg.pipeline.run import Run, open_run
 from bengali_kg.wordnet.parse import parse_source
 from bengali_kg.wordnet.release import read_release
 
@@ -52,34 +52,37 @@ class Recorder:
     def progress(self, task, done):
         pass
 
+    def note(self, message):
+        pass
+
     def warn(self, message):
         self.warnings.append(message)
 
 
-def new_build(root, reporter=None, **settings):
-    return Build(root, settings, reporter or Recorder())
+def new_run(root, reporter=None, **settings):
+    return Run(root, settings, reporter or Recorder())
+
+
+def run_steps(root, *names, reporter=None, models=(), **settings):
+    """A run of the named steps, without Dagster. As on the command line, its source is remembered."""
+    with open_run(root, {"remember_source": True, **settings}, reporter or Recorder()) as run:
+        run.models = list(models)
+        for name in names:
+            make(run, STEPS[name])
+        run.staging.commit()
+    return run
 
 
 def build_all(root, reporter=None, **settings):
-    """The steps of the embedding models, in order, without Dagster."""
-    build = new_build(root, reporter, **settings)
-    for step in (
-        releases.wordnet,
-        graph.triples,
-        graph.folds,
-        graph.edge_folds,
-        lambda build: models.models(build, MODELS),
-    ):
-        step(build)
-    for step in (ranks.ranks, results.metrics, results.evaluation_summary, ranks.predicted_triples):
-        step(build)
-    refresh_catalogue(build.store, build.reporter.warn)
-    return build
+    """All but the ranker, and what stands on it."""
+    graph = ("source", "triples", "folds", "edge_folds", "split")
+    results = ("model", "ranks", "metrics", "evaluation_summary", "predicted_triples")
+    return run_steps(root, *graph, *results, reporter=reporter, **settings)
 
 
-def computed(build):
-    """How many artifacts of each name the build had to compute."""
-    return Counter(artifact.name for artifact in build.store.current().artifacts if artifact.key in build.computed)
+def computed(run):
+    """How many artifacts of each name the run had to compute."""
+    return Counter(artifact.name for artifact in run.store.current().artifacts if artifact.key in run.computed)
 
 
 def write_release(folder, synsets, language="bengali", **relations):

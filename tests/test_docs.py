@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bengali_kg import Warehouse
-from bengali_kg.recipes import RECIPES
+from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.settings.model import RecipeChanges
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import RECIPES
+from bengali_kg.base.errors import UserError
+from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.settings.layers import load_settings, parse_assignments
 
 

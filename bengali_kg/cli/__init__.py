@@ -10,9 +10,9 @@ from typing import Annotated, Literal
 
 import typer
 
+from bengali_kg.base.errors import UserError, explain
 from bengali_kg.cli import export, options, review
 from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
-from bengali_kg.errors import UserError, explain
 from bengali_kg.warehouse.api import Warehouse
 
 app = typer.Typer(

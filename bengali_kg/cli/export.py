@@ -16,7 +16,7 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it."
 @app.command()
 def iwn(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
     """The wordnet with its accepted links, in pyiwn's layout."""
-    from bengali_kg.review.exports import export_iwn
+    from bengali_kg.export.wordnet import export_iwn
 
     print(export_iwn(Warehouse(warehouse).store(), folder))
 
@@ -24,7 +24,7 @@ def iwn(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
 @app.command()
 def lmf(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
     """The wordnet as WN-LMF 1.4, and an extension with the accepted links."""
-    from bengali_kg.review.exports import export_lmf
+    from bengali_kg.export.wordnet import export_lmf
 
     print(export_lmf(Warehouse(warehouse).store(), folder))
 
@@ -32,7 +32,7 @@ def lmf(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
 @app.command()
 def tsv(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
     """The triples, and each fold's train, valid and test files, for PyKEEN and DGL-KE."""
-    from bengali_kg.warehouse.tsv import write_tsv
+    from bengali_kg.export.tsv import write_tsv
 
     protocols = write_tsv(Warehouse(warehouse).store(), folder)
     folds = f"and the folds of {' and '.join(protocols)}" if protocols else "but no folds: `bengali-kg run` makes them"
@@ -50,7 +50,7 @@ def word2vec(
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
     """A model's word vectors, for gensim and the like."""
-    from bengali_kg.embedding.word2vec import write_word2vec
+    from bengali_kg.export.word2vec import write_word2vec
 
     trained = Warehouse(warehouse).model(model.value, fold=fold, recipe=recipe, engine=engine, protocol=protocol)
     write_word2vec(trained, file)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bengali_kg.recipes import MODELS
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE
 
 WarehouseOption = Annotated[

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bengali_kg.text import visible
+from bengali_kg.base.text import visible
 
 
 class _PlainConsole(Console):

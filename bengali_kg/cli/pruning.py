@@ -1,17 +1,16 @@
 """`bengali-kg prune`: all that a run sweeps away, and the previous generation and other sources' downloads too."""
 
-from bengali_kg.build.releases import DOWNLOADS
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.warehouse.catalogue import refresh_catalogue
-from bengali_kg.warehouse.upkeep import remove, sweep, turn
-from bengali_kg.wordnet.download import other_copies
+from bengali_kg.warehouse.upkeep import remove, sole_use, sweep
+from bengali_kg.wordnet.download import DOWNLOADS, other_copies
 from bengali_kg.wordnet.sources import url_of
 
 
 def prune_warehouse(warehouse: Warehouse) -> None:
     store = warehouse.store()
-    with turn(store.root, print):
+    with sole_use(store.root, print):
         url = url_of(load_settings(store.root, {}).source)
         freed = sweep(store, keep_previous=False) + remove(other_copies(url, store.root / DOWNLOADS))
         refresh_catalogue(store, print)

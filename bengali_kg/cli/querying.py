@@ -14,8 +14,8 @@ from contextlib import redirect_stdout
 
 import duckdb
 
-from bengali_kg.errors import UserError
-from bengali_kg.text import visible
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.text import visible
 from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.warehouse.interruption import interruptible
 from bengali_kg.warehouse.views import connect, contents, holds_sample

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
-from bengali_kg.errors import UserError
 from bengali_kg.warehouse.api import Warehouse
 
 if TYPE_CHECKING:
@@ -74,6 +75,7 @@ def accept_repairs(reviewer: Reviewer, warehouse: WarehouseOption = DEFAULT_WARE
 
 
 def _decide(warehouse: Warehouse, reviewer: str, read: Callable[[Wordnet], dict[str, Verdict]]) -> None:
+    from bengali_kg.report.file import refresh_report
     from bengali_kg.review.recording import record
     from bengali_kg.review.synsets import Wordnet
     from bengali_kg.warehouse.catalogue import refresh_catalogue
@@ -87,3 +89,9 @@ def _decide(warehouse: Warehouse, reviewer: str, read: Callable[[Wordnet], dict[
     refresh_catalogue(store, lambda warning: print(warning, file=sys.stderr))
     with connect(store) as connection:
         print(f"Read {len(verdicts):,} verdicts, of which {new:,} are new or revised. {standing(connection)}")
+    if new:
+        from bengali_kg.pipeline.launch import announce_decisions
+
+        refresh_report(store)
+        with suppress(UserError):  # the verdicts are safe, and the next run tells Dagster of them
+            announce_decisions(warehouse, f"{new:,} verdicts were imported.")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.cli.output import plain_console, plain_table
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.overlay import require_dglke
-from bengali_kg.errors import UserError
 from bengali_kg.report import REPORT
 from bengali_kg.settings.grid import candidates, searching
 from bengali_kg.settings.layers import load_settings, parse_assignments
@@ -19,7 +19,7 @@ from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.wordnet.sources import lasting_name
 
 if TYPE_CHECKING:
-    from bengali_kg.summary import Section
+    from bengali_kg.report.summary import Section
 
 _CHOOSING = {"recipe", "engine", "grid"}  # the settings that decide which recipe a search varies
 
@@ -43,6 +43,9 @@ class Bars:
             if done == 1:
                 self.bars.remove_task(self.tasks.pop(task))
 
+    def note(self, message: str) -> None:
+        """The bars say enough."""
+
     def warn(self, message: str) -> None:
         self.console.print(message, style="yellow")
 
@@ -51,13 +54,14 @@ def run_pipeline(warehouse: Warehouse, select: Sequence[str], assignments: Seque
     changes = _checked(warehouse, parse_assignments(assignments))
 
     from bengali_kg.pipeline.launch import materialise
-    from bengali_kg.summary import summarise_results
+    from bengali_kg.report.file import current_report
+    from bengali_kg.report.summary import summarise_results
 
     reporter = Bars()
     with reporter.bars:
         materialise(warehouse, select, changes, reporter)
     _print(warehouse, summarise_results(warehouse.store()))
-    if warehouse.store().current().all("report"):
+    if current_report(warehouse.store()):
         plain_console().print(f"\nReport: {(warehouse.path / REPORT).as_uri()}", soft_wrap=True)
 
 
@@ -98,7 +102,7 @@ def _checked(warehouse: Warehouse, changes: Layer) -> Layer:
 
 
 def _print(warehouse: Warehouse, sections: Sequence[Section]) -> None:
-    from bengali_kg.summary import describe_data
+    from bengali_kg.report.summary import describe_data
 
     console = plain_console()
     console.print(describe_data(warehouse.store().current()))

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.padding import Padding
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.cli.output import plain_console
-from bengali_kg.errors import UserError
 from bengali_kg.review.synsets import Entry, Wordnet
 from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.store import DECISIONS
 from bengali_kg.warehouse.views import connect, holds_sample
-from bengali_kg.wordnet.relations import relation
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+from bengali_kg.wordnet.wording import reads
 
 LINKS_SHOWN = 8
 MAX_LENGTH = 1000
 MEANING = "A proposal's number is the chance that such a proposal recovers a link that was hidden from the ranker."
+BEHIND = "These proposals are from before the last verdicts. `bengali-kg run` renews them."
 
 Proposal = tuple[str, int, float, str]  # relation, tail_id, confidence, evidence
 
@@ -24,7 +26,7 @@ def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: s
     if not any(map(str.isalnum, word)) or len(word + (gloss or "")) > MAX_LENGTH:
         raise UserError(f"Give a word that has a letter in it. With its gloss, it may have {MAX_LENGTH:,} characters.")
     console, current = plain_console(), warehouse.store().current()
-    current.one("suggestions")
+    is_behind = current.one("suggestions").facts.get(DECISIONS) != current.one(DECISIONS).digest
     with connect(warehouse.store()) as connection:
         wordnet = Wordnet(connection)
         known, spellings = wordnet.senses(word), wordnet.other_spellings(word)
@@ -41,6 +43,8 @@ def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: s
             _print_sense(console, wordnet, sense)
         if not senses:
             _print_new(console, warehouse, wordnet, word, pos, gloss, named=[*lemmas, *spellings])
+    if is_behind and warehouse.store().decisions_log.exists():
+        console.print(BEHIND, style="yellow")
     console.print(MEANING, *([SAMPLE_NOTICE] if holds_sample(current) else []), style="dim")
 
 
@@ -70,6 +74,7 @@ def _print_new(
     from bengali_kg.enrichment.placing import place
     from bengali_kg.enrichment.ranker import Ranker
     from bengali_kg.evaluation.leak_free import WHOLE
+    from bengali_kg.pipeline.assets import STEPS
     from bengali_kg.review.state import ReviewState
     from bengali_kg.warehouse.parquet import read_table
 
@@ -82,11 +87,17 @@ def _print_new(
     [(tokens, gloss_tokens)] = wordnet.connection.execute(
         "SELECT lookup_tokens(?), lookup_tokens(?)", [word, gloss or ""]
     ).fetchall()
+    ranker, lexicon = current.one("ranker", fold=WHOLE), current.one("lexicon")
+    if any(made.facts.get("code") != STEPS[made.name].makers[0].code for made in (ranker, lexicon)):
+        raise UserError(
+            "The ranker was fitted by other code than is now installed, so it can't place a new word. Fit it again: "
+            "bengali-kg run --select suggestions"
+        )
     placement = place(
-        Ranker.load(store.folder(current.one("ranker", fold=WHOLE))),
-        Lexicon.load(store.folder(current.one("lexicon"))),
+        Ranker.load(store.folder(ranker)),
+        Lexicon.load(store.folder(lexicon)),
         read_table(store, current.one("synsets")),
-        ReviewState.of(store).apply(read_table(store, current.one("edges"))),
+        ReviewState.seen_by(wordnet.connection).apply(read_table(store, current.one("edges"))),
         Text([tokens], gloss_tokens),
         pos,
     )
@@ -101,9 +112,7 @@ def _print_proposals(console: Console, wordnet: Wordnet, proposals: Sequence[Pro
         tail = wordnet.entries[tail_id]
         gloss = f": {tail.gloss}" if tail.gloss else ""
         console.print(
-            Padding.indent(
-                f"{confidence:.2f}  {relation(name).reads} {', '.join(tail.words[:3])} ({tail_id}){gloss}", 4
-            )
+            Padding.indent(f"{confidence:.2f}  {reads(name)} {', '.join(tail.words[:3])} ({tail_id}){gloss}", 4)
         )
         console.print(Padding.indent(evidence, 10), style="dim")
     console.print()

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.devices import find_cards
-from bengali_kg.errors import UserError
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.recipe import Recipe, SoftmaxRecipe
-from bengali_kg.errors import UserError
 
 
 class Cards(NamedTuple):
@@ -27,9 +27,8 @@ class Hardware(NamedTuple):
     @classmethod
     def here(cls) -> "Hardware":
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        flags = set(cpuinfo.read_bytes().split()) if (cpuinfo := Path("/proc/cpuinfo")).exists() else set()
         usable, present, problem = find_cards()
-        return cls(cores, bool(flags & {b"avx512_bf16", b"amx_bf16"}), len(usable), problem, present - len(usable))
+        return cls(cores, has_native_bf16(), len(usable), problem, present - len(usable))
 
     def device(self, wanted: str) -> str:
         """`cpu` or `cuda`, given either of those or `auto`."""
@@ -37,11 +36,17 @@ class Hardware(NamedTuple):
             raise UserError(f"Can't use --device cuda: {self.no_cards_because}. Use --device cpu.")
         return "cuda" if self.cards and wanted != "cpu" else "cpu"
 
-    def settled(self, recipe: Recipe, device: str) -> Recipe:
-        """`recipe` with a precision in the place of `auto`."""
-        if isinstance(recipe, SoftmaxRecipe) and recipe.precision == "auto":
-            return replace(recipe, precision="bf16" if device == "cpu" and self.native_bf16 else "fp32")
-        return recipe
+
+def has_native_bf16() -> bool:
+    cpuinfo = Path("/proc/cpuinfo")
+    return cpuinfo.exists() and bool({b"avx512_bf16", b"amx_bf16"} & set(cpuinfo.read_bytes().split()))
+
+
+def settled(recipe: Recipe, device: str, native_bf16: bool) -> Recipe:
+    """`recipe` with a precision in the place of `auto`."""
+    if isinstance(recipe, SoftmaxRecipe) and recipe.precision == "auto":
+        return replace(recipe, precision="bf16" if device == "cpu" and native_bf16 else "fp32")
+    return recipe
 
 
 @cache

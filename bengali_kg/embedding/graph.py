@@ -5,7 +5,9 @@ are written (word, slot), where slot r asks for the tails of relation r, and slo
 symmetric relation has no direction, so both of its queries use slot r.
 """
 
+import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,13 @@ class Vocabulary:
     words: list[str]
     relations: list[str]
     symmetric: list[str]
+
+    def save(self, folder: Path) -> None:
+        (folder / "vocabulary.json").write_bytes(json.dumps(vars(self), ensure_ascii=False).encode())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Vocabulary":
+        return cls(**json.loads((folder / "vocabulary.json").read_bytes()))
 
     @property
     def slots(self) -> int:
@@ -52,6 +61,16 @@ class Split(NamedTuple):
     vocabulary: Vocabulary
     train: Ids
     test: Ids
+
+    def save(self, folder: Path) -> None:
+        self.vocabulary.save(folder)
+        np.save(folder / "train.npy", self.train.astype(np.int32))
+        np.save(folder / "test.npy", self.test.astype(np.int32))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Split":
+        train, test = (np.load(folder / f"{part}.npy").astype(np.int64) for part in ("train", "test"))
+        return cls(Vocabulary.load(folder), train, test)
 
     def known(self, asking: Vocabulary | None = None) -> "Answers":
         """Every answer. Queries are numbered by `asking`, for a model that gives symmetric relations a direction."""

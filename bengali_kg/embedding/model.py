@@ -14,14 +14,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.graph import Ids, Vocabulary
 from bengali_kg.embedding.scoring import SCORINGS
-from bengali_kg.errors import UserError
 from bengali_kg.wordnet.inflection import possible_lemmas
 from bengali_kg.wordnet.spelling import lookup_key, spelling_key
 
 
-class Diverged(UserError):
+class DivergedError(UserError):
     def __str__(self) -> str:
         return f"Training {self.args[0]} diverged. Lower learning_rate."
 
@@ -41,7 +41,7 @@ class Model:
     ) -> "Model":
         """The model of vectors that were trained on `triples`, wherever they are."""
         if not (words.norm(dim=1).max().square() * slots.norm(dim=1).max()).square().isfinite():
-            raise Diverged(name)
+            raise DivergedError(name)
         seen, by_slot = vocabulary.seen_in(triples), slots.cpu().numpy()
         by_slot[len(vocabulary.relations) :] = by_slot[vocabulary.head_slots]
         return cls(name, settings, vocabulary, words.cpu().numpy() * seen[:, None], by_slot, seen)
@@ -71,14 +71,14 @@ class Model:
 
         arrays = {"word_vectors": self.word_vectors, "relation_vectors": self.relation_vectors, "seen": self.seen}
         (folder / "model.safetensors").write_bytes(save(arrays))
-        (folder / "vocabulary.json").write_bytes(json.dumps(vars(self.vocabulary), ensure_ascii=False).encode())
+        self.vocabulary.save(folder)
         (folder / "settings.json").write_bytes(json.dumps({"name": self.name, "settings": self.settings}).encode())
 
     @classmethod
     def load(cls, folder: Path | str) -> "Model":
         from safetensors.numpy import load_file
 
-        vocabulary = Vocabulary(**json.loads(Path(folder, "vocabulary.json").read_bytes()))
+        vocabulary = Vocabulary.load(Path(folder))
         parts = json.loads(Path(folder, "settings.json").read_bytes()) | load_file(Path(folder, "model.safetensors"))
         return cls(vocabulary=vocabulary, **parts)
 

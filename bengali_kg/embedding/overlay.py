@@ -16,7 +16,7 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 
 ENVIRONMENT_VARIABLE = "BENGALI_KG_DGLKE"
 PACKAGES = ("dgl==0.4.3.post2", "dglke==0.1.2", "setuptools==75.3.2")

@@ -7,7 +7,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from bengali_kg.embedding.devices import Hardware
+from bengali_kg.embedding.devices import has_native_bf16
 from bengali_kg.embedding.graph import Answers, Ids, Split
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.tiles import UNSEEN, score_tiles
@@ -50,7 +50,7 @@ def _best_pairs(
 ) -> tuple[Ids, NDArray[np.float32]]:
     """The best (head, tail) pairs, and their scores in descending order."""
     pairs, best = np.empty((0, 2), np.int64), np.empty(0, np.float32)
-    if device == "cpu" and len(queries) > count and Hardware.here().native_bf16:
+    if device == "cpu" and len(queries) > count and has_native_bf16():
         queries = _contenders(model, queries, linked, count)
     for heads, scores in _unlinked_scores(model, queries, linked, device, torch.float32):
         # Once `count` pairs are in hand, few rows hold a better one.

@@ -8,10 +8,10 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
-from bengali_kg.embedding.devices import Hardware
+from bengali_kg.embedding.devices import has_native_bf16, settled
 from bengali_kg.embedding.dglke import train_dglke
 from bengali_kg.embedding.graph import Ids, Vocabulary
-from bengali_kg.embedding.model import Diverged, Model
+from bengali_kg.embedding.model import DivergedError, Model
 from bengali_kg.embedding.paper import PaperTrainer
 from bengali_kg.embedding.recipe import DglkeRecipe, PaperRecipe, Recipe, SoftmaxRecipe
 from bengali_kg.embedding.softmax.trainer import SoftmaxTrainer
@@ -48,7 +48,7 @@ def train(
     """A model of `triples`, and each epoch's mean loss. On one CPU thread, the same inputs give the same bytes."""
     if isinstance(recipe, DglkeRecipe):
         return train_dglke(name, recipe, vocabulary, triples, device, progress)
-    recipe = Hardware.here().settled(recipe, device)
+    recipe = settled(recipe, device, has_native_bf16())
     trainer = TRAINERS[type(recipe)](name, recipe, vocabulary, triples, device)
     losses: list[float] = []
     for epoch in range(recipe.epochs):
@@ -58,5 +58,5 @@ def train(
             loss += trainer.step(batch, done)
         losses.append(loss.item() / trainer.examples)
         if not math.isfinite(losses[-1]):
-            raise Diverged(name)
+            raise DivergedError(name)
     return Model.trained(name, asdict(recipe), trainer.vocabulary, triples, *trainer.vectors()), losses

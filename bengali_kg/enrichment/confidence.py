@@ -25,21 +25,23 @@ def confidence(coefficients: Reals, inputs: Reals) -> Reals:
     return np.exp(-np.logaddexp(0, -inputs @ coefficients))
 
 
-def fit_confidence(inputs: Reals, recovered: NDArray[np.bool_], weights: Reals, bereft: Reals, unseen: float) -> Reals:
+def fit_confidence(
+    inputs: Reals, recovered: NDArray[np.bool_], weights: Reals, only_link_hidden: Reals, unseen: float
+) -> Reals:
     """Coefficients for a wordnet from which only the validation links are hidden.
 
     A fold also lacks its test links, `unseen` for each validation link, and must not know which they are. A proposal
     that recovers one looks like a failure, and so does every other proposal for a head that lost its only link to
-    them. So where the chance sought is c, the chance observed is c / (1 + unseen · (c + (1 - c) · bereft)), `bereft`
-    being the chance that the row's head is without the relation only because a link is hidden.
+    them. So where the chance sought is c, the chance observed is c / (1 + unseen · (c + (1 - c) · only_link_hidden)),
+    the last being the chance that the row's head is without the relation only because a link is hidden.
     """
     prior = np.eye(inputs.shape[1])[0]  # with no evidence, the ranker's belief stands
 
     def loss(coefficients: Reals) -> tuple[float, Reals]:
         sought = confidence(coefficients, inputs).clip(1e-12, 1 - 1e-9)
-        dilution = 1 + unseen * (sought + (1 - sought) * bereft)
+        dilution = 1 + unseen * (sought + (1 - sought) * only_link_hidden)
         observed = sought / dilution
-        slope = (observed - recovered) * (1 - sought) * (1 + unseen * bereft) / (dilution * (1 - observed))
+        slope = (observed - recovered) * (1 - sought) * (1 + unseen * only_link_hidden) / (dilution * (1 - observed))
         return -weights @ np.log(np.where(recovered, observed, 1 - observed)), (weights * slope) @ inputs
 
     return minimise(loss, prior, pull=0.5)

@@ -16,10 +16,10 @@ import pyarrow as pa
 from safetensors.numpy import load_file, save
 from scipy.sparse import csr_array, vstack
 
+from bengali_kg.base.relational import query
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.pieces import BAGS, MENTIONS, NEAR, TIES, Pieces, Text, texts_of, whole_words
 from bengali_kg.enrichment.sparse import Floats, largest, matrix, row_ids, unit_rows, with_values
-from bengali_kg.relational import query
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
 NEIGHBOURS = 40

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from bengali_kg.embedding.tasks import Progress
@@ -56,10 +57,14 @@ def ranker_calibration(
         for chunk in draw_queries(lexicon, network, relation, hidden[relation], len(lexicon), SPARE, seed=1).chunks():
             tails, confidence = proposer.propose(ranked := proposer.rank(Heads.of(lexicon, chunk.heads)))
             recovered = values_at(hidden[relation][chunk.heads], tails[:, :1])[:, 0] > 0
-            rows.append(np.stack([confidence[:, 0], recovered, chunk.weights, ranked.linked])[:, tails[:, 0] >= 0])
+            top = {"confidence": confidence[:, 0], "recovered": recovered, "weights": chunk.weights}
+            rows.append(pa.table(top | {"linked": ranked.linked}).filter(tails[:, 0] >= 0))
             progress(done / len(ranker.relations))
-        top = np.concatenate(rows, axis=1)
-        for heads, chosen in [("all", top), ("unlinked", top[:, top[3] == 0])]:
-            if chosen.size:
-                figures.append({"relation": relation, "heads": heads, **calibration_figures(*chosen[:3])})
+        every = pa.concat_tables(rows)
+        for heads, chosen in {"all": every, "unlinked": every.filter(~pc.field("linked"))}.items():
+            if len(chosen):
+                columns = {
+                    name: chosen[name].to_numpy().astype(float) for name in ("confidence", "recovered", "weights")
+                }
+                figures.append({"relation": relation, "heads": heads, **calibration_figures(**columns)})
     return pa.table({name: [row[name] for row in figures] for name in ("relation", "heads", *FIGURES)})

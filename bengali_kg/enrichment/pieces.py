@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from bengali_kg.relational import query
+from bengali_kg.base.relational import query
 from bengali_kg.wordnet.lookup import MACROS
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from bengali_kg.base.relational import table_of
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.evidence import Evidence, Names
 from bengali_kg.enrichment.lexicon import Heads, Lexicon
@@ -14,7 +15,6 @@ from bengali_kg.enrichment.network import Network
 from bengali_kg.enrichment.queries import CHUNK, possible_heads
 from bengali_kg.enrichment.ranker import PROPOSALS, Proposer, Ranker
 from bengali_kg.enrichment.sparse import matrix, row_ids, shares, values_at
-from bengali_kg.relational import table_of
 from bengali_kg.wordnet.findings import orphans
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link
 from bengali_kg.wordnet.relations import relation as meaning_of
@@ -56,9 +56,11 @@ def suggest_links(
                 for suggestion in _suggest(
                     proposer, relation, rows[start : start + CHUNK], closed[relation], least, names
                 ):
-                    found.setdefault(forward_link(*suggestion[:3]), suggestion)  # a symmetric link is found twice
+                    link = forward_link(suggestion.head_id, relation, suggestion.tail_id)
+                    found.setdefault(link, suggestion)  # a symmetric link is found twice
                 progress(done / len(relations))
-    return table_of(sorted(found.values(), key=lambda row: (-row.confidence, row[:2], row.rank)), *Suggestion._fields)
+    ordered = sorted(found.values(), key=lambda row: (-row.confidence, row.head_id, row.relation, row.rank))
+    return table_of(ordered, *Suggestion._fields)
 
 
 def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
@@ -69,9 +71,10 @@ def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
     new = votes - votes.multiply(proposer.rules.taken[rows].sign())
     promise = np.zeros(len(rows))
     np.maximum.at(promise, row_ids(new), new.data)
-    # Where nearly every head has the relation, one without it is the likeliest to miss a link.
     linked = proposer.features.out_degree[rows] > 0
-    return rows[np.argsort(-(promise + ~linked * (2 * linked.sum() > len(rows))), kind="stable")[:ASKED]]
+    if 2 * linked.sum() > len(rows):  # where most heads have the relation, those without it come first
+        promise[~linked] += 1
+    return rows[np.argsort(-promise, kind="stable")[:ASKED]]
 
 
 def _suggest(

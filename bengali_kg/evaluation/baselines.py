@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bengali_kg.embedding.graph import Answers, Ids, Split
+from bengali_kg.embedding.tasks import Progress
 from bengali_kg.wordnet.triples import SYNONYMY
 
 if TYPE_CHECKING:
@@ -21,19 +22,19 @@ type Votes = Callable[
 CHUNK = 1000  # queries whose votes are held at a time
 
 
-def popularity(split: Split, eligible: Eligible = None) -> Ranks:
+def popularity(split: Split, eligible: Eligible = None, progress: Progress = lambda done: None) -> Ranks:
     """Order the words by how often they stand on the asked side of the relation in training."""
     nothing = _by_slot(split, split.train[:0])
-    return _ranks(split, eligible, lambda slot, words: nothing[slot][words])
+    return _ranks(split, eligible, progress, lambda slot, words: nothing[slot][words])
 
 
-def inverse_lookup(split: Split, eligible: Eligible = None) -> Ranks:
+def inverse_lookup(split: Split, eligible: Eligible = None, progress: Progress = lambda done: None) -> Ranks:
     """Put first the words for which training has the inverse triple, then go by popularity."""
     inverted = _by_slot(split, _inverted(split))
-    return _ranks(split, eligible, lambda slot, words: inverted[slot][words])
+    return _ranks(split, eligible, progress, lambda slot, words: inverted[slot][words])
 
 
-def synonym_vote(split: Split, eligible: Eligible = None) -> Ranks:
+def synonym_vote(split: Split, eligible: Eligible = None, progress: Progress = lambda done: None) -> Ranks:
     """The inverse triple, then the number of links among the two words' synonyms, then popularity."""
     from scipy.sparse import eye_array
 
@@ -45,10 +46,9 @@ def synonym_vote(split: Split, eligible: Eligible = None) -> Ranks:
 
     def votes(slot: int, words: Ids) -> csr_array:
         links = synonyms[words] @ linked[slot] @ synonyms
-        first = inverted[slot][words]
-        return links - links.multiply(first) + first * (links.data.max(initial=0) + 1)
+        return links + inverted[slot][words] * (links.data.max(initial=0) + 1)
 
-    return _ranks(split, eligible, votes)
+    return _ranks(split, eligible, progress, votes)
 
 
 BASELINES: dict[str, Callable[..., Ranks]] = {
@@ -86,10 +86,13 @@ def _by_slot(split: Split, triples: Ids) -> list[csr_array]:
     return [csr_array((np.ones(own.sum(), np.int64), (asking[own], answers.word[own])), (size, size)) for own in masks]
 
 
-def _ranks(split: Split, eligible: Eligible, votes: Votes) -> Ranks:
+def _ranks(split: Split, eligible: Eligible, progress: Progress, votes: Votes) -> Ranks:
     """Ranks by `votes`, and by popularity where those are equal."""
     vocabulary = split.vocabulary
-    trained, known = _by_slot(split, split.train), _by_slot(split, vocabulary.mirrored(np.concatenate(split[1:])))
+    trained, known = (
+        _by_slot(split, split.train),
+        _by_slot(split, vocabulary.mirrored(np.concatenate([split.train, split.test]))),
+    )
     queries, targets = vocabulary.queries(split.test)
     asking, slots = np.divmod(queries, vocabulary.slots)
     ranks = np.empty(len(queries))
@@ -100,6 +103,7 @@ def _ranks(split: Split, eligible: Eligible, votes: Votes) -> Ranks:
         for chunk in np.split(in_slot, range(CHUNK, len(in_slot), CHUNK)):
             words, rows = np.unique(asking[chunk], return_inverse=True)
             ranks[chunk] = _chunk_ranks(plain, votes(slot, words), known[slot][words], rows, targets[chunk])
+        progress(slot / vocabulary.slots)
     return ranks
 
 

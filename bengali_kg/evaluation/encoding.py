@@ -16,17 +16,13 @@ def vocabulary_of(senses: pa.Table, triples: pa.Table) -> Vocabulary:
     return Vocabulary(words, relations, symmetric=[SYNONYMY])
 
 
-def fold_splits(senses: pa.Table, triples: pa.Table, folds: pa.Table) -> dict[int, Split]:
-    """Each fold tests on its own triples and trains on all the others."""
+def split_of(senses: pa.Table, triples: pa.Table, held_out: pa.Table) -> Split:
+    """For testing on `held_out`, and training on all the other triples."""
     vocabulary = vocabulary_of(senses, triples)
-    every, held_out, fold_of = encode(vocabulary, triples), encode(vocabulary, folds), folds["fold"].to_numpy()
+    every, test = encode(vocabulary, triples), encode(vocabulary, held_out)
     shape = len(vocabulary.words), len(vocabulary.relations), len(vocabulary.words)
-    numbered = np.ravel_multi_index(tuple(every.T), shape)
-    tests = {int(fold): held_out[fold_of == fold] for fold in np.unique(fold_of)}
-    return {
-        fold: Split(vocabulary, every[~np.isin(numbered, np.ravel_multi_index(tuple(test.T), shape))], test)
-        for fold, test in tests.items()
-    }
+    tested = np.isin(np.ravel_multi_index(tuple(every.T), shape), np.ravel_multi_index(tuple(test.T), shape))
+    return Split(vocabulary, every[~tested], test)
 
 
 def triple_table(vocabulary: Vocabulary, triples: Ids, **columns: ArrayLike) -> pa.Table:

@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
-from bengali_kg.errors import UserError
-from bengali_kg.relational import query
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.relational import query
 
 PAPER_PROTOCOL = "paper"
 FOLDS = (1, 2, 3)

@@ -2,11 +2,11 @@
 
 import pyarrow as pa
 
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.relational import query
 from bengali_kg.embedding.graph import Split
-from bengali_kg.errors import UserError
 from bengali_kg.evaluation.encoding import encode, vocabulary_of
 from bengali_kg.evaluation.folds import BUCKETS, FOLDS
-from bengali_kg.relational import query
 from bengali_kg.wordnet.triples import stated_edges, word_triples
 
 LEAK_FREE = "leak_free"

@@ -4,7 +4,7 @@ from statistics import fmean, mean, stdev
 
 import pyarrow as pa
 
-from bengali_kg.relational import query
+from bengali_kg.base.relational import query
 
 METRICS = ("mrr", "hits_at_1", "hits_at_3", "hits_at_10")
 

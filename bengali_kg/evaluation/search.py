@@ -5,12 +5,11 @@ from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.recipe import Recipe
-from bengali_kg.evaluation.encoding import fold_splits, rank_table
+from bengali_kg.evaluation.encoding import rank_table
 from bengali_kg.evaluation.metrics import METRICS, fold_metrics, relation_metrics
 
 TRAINING_SHARE = 0.8  # of a trial's progress
@@ -22,19 +21,17 @@ class Trial(NamedTuple):
     train_seconds: float
 
 
-def validation_split(senses: pa.Table, triples: pa.Table, validation: pa.Table) -> Split:
-    return fold_splits(senses, triples, validation.append_column("fold", pa.repeat(0, len(validation))))[0]
-
-
 def run_trial(name: str, recipe: Recipe, split: Split, device: str, progress: Callable[[float], None]) -> Trial:
-    from bengali_kg.embedding.model import Diverged
+    from bengali_kg.embedding.model import DivergedError
     from bengali_kg.embedding.ranking import filtered_ranks
     from bengali_kg.embedding.training import train
 
     start = perf_counter()
     try:
-        model, losses = train(name, recipe, *split[:2], device, lambda done: progress(TRAINING_SHARE * done))
-    except Diverged:
+        model, losses = train(
+            name, recipe, split.vocabulary, split.train, device, lambda done: progress(TRAINING_SHARE * done)
+        )
+    except DivergedError:
         return Trial(None, [], perf_counter() - start)
     seconds = perf_counter() - start
     ranks = filtered_ranks(model, split, device, lambda done: progress(TRAINING_SHARE + (1 - TRAINING_SHARE) * done))

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from bengali_kg.base.relational import query
 from bengali_kg.embedding.graph import Ids, Split, Vocabulary
 from bengali_kg.evaluation.baselines import Eligible, Ranks
 from bengali_kg.evaluation.encoding import encode
-from bengali_kg.relational import query
 from bengali_kg.wordnet.links import links
 from bengali_kg.wordnet.relations import USUAL, link_name, relation
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH

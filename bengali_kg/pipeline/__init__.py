@@ -1,1 +1,1 @@
-"""Everything that imports Dagster."""
+"""The assets, and running them. No other package imports Dagster."""

@@ -10,8 +10,10 @@ import dagster as dg
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import DatabaseError
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import replace_text
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import replace_text
+from bengali_kg.pipeline.restoring import restore_assets
+from bengali_kg.warehouse.store import Store
 
 PACKAGED = Path(__file__).with_name("dagster.yaml")
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -37,7 +39,7 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
     try:
         with FileLock(home / ".lock"):  # two first runs would both create its databases
             instance = dg.DagsterInstance.from_config(str(home))
-            living_runs(instance)
+            living_runs(instance, warehouse)
         with instance:
             yield instance
     except (DatabaseError, sqlite3.DatabaseError) as error:
@@ -50,21 +52,22 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
 @contextmanager
 def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     """Hold a lock that shows the run to be alive. The system frees it however the process ends."""
-    with FileLock(pulse := _pulse(instance, run_id)):
+    with FileLock(lock := _lock_of(instance, run_id)):
         yield
-    pulse.unlink(missing_ok=True)
+    lock.unlink(missing_ok=True)
 
 
-def living_runs(instance: dg.DagsterInstance) -> list[dg.DagsterRun]:
+def living_runs(instance: dg.DagsterInstance, warehouse: Path) -> list[dg.DagsterRun]:
     """The others that seem at work are marked as failed: a killed run would keep its place in the queue for good."""
     living, status = [], dg.DagsterRunStatus
     for record in instance.get_run_records(dg.RunsFilter(statuses=[status.STARTING, status.STARTED, status.CANCELING])):
-        pulse = _pulse(instance, record.dagster_run.run_id)
-        if _is_held(pulse) if pulse.exists() else time.time() - record.update_timestamp.timestamp() < GRACE:
+        lock = _lock_of(instance, record.dagster_run.run_id)
+        if _is_held(lock) if lock.exists() else time.time() - record.update_timestamp.timestamp() < GRACE:
             living.append(record.dagster_run)
         else:
             instance.report_run_failed(record.dagster_run, "The run's process ended before the run did.")
-            pulse.unlink(missing_ok=True)
+            restore_assets(instance, record.dagster_run.run_id, Store(warehouse))
+            lock.unlink(missing_ok=True)
     return living
 
 
@@ -76,5 +79,5 @@ def _is_held(lock: Path) -> bool:
         return True
 
 
-def _pulse(instance: dg.DagsterInstance, run_id: str) -> Path:
+def _lock_of(instance: dg.DagsterInstance, run_id: str) -> Path:
     return Path(instance.root_directory, "alive", run_id)

@@ -8,16 +8,17 @@ from typing import Any
 
 import dagster as dg
 
-from bengali_kg.build.context import Reporter
-from bengali_kg.errors import UserError
-from bengali_kg.pipeline.assets import ASSETS
+from bengali_kg.base.errors import UserError
 from bengali_kg.pipeline.definitions import JOB, definitions
 from bengali_kg.pipeline.instance import living_runs, open_instance
+from bengali_kg.pipeline.materialising import ASSETS
+from bengali_kg.pipeline.restoring import report_decisions
+from bengali_kg.pipeline.run import Reporter
 from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.pipeline.search import search, trials
 from bengali_kg.report import REPORT
 from bengali_kg.report.server import REPORT_URL, serve_report
-from bengali_kg.summary import Section
+from bengali_kg.report.summary import Section
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
 from bengali_kg.warehouse.catalogue import follow_move
 from bengali_kg.warehouse.store import Store
@@ -38,6 +39,11 @@ def run_search(
     materialise(warehouse, ["validation"], config, reporter)
     result = _execute(warehouse, search.name, config, reporter, ops={trials.name: {"config": options}})
     return result.output_for_node(trials.name)
+
+
+def announce_decisions(warehouse: Warehouse, description: str) -> None:
+    with open_instance(warehouse.path) as instance:
+        report_decisions(instance, Store(warehouse.path), description)
 
 
 def serve(warehouse: Warehouse, port: int) -> None:
@@ -69,7 +75,7 @@ def serve(warehouse: Warehouse, port: int) -> None:
         dagster_command(["dev", *options], prog_name="dg")
     finally:
         with open_instance(warehouse.path) as instance:
-            if living_runs(instance):
+            if living_runs(instance, warehouse.path):
                 print("The UI has stopped. A run is still at work, and will go on to its end.")
 
 
@@ -81,6 +87,7 @@ def _execute(
     selection: list[dg.AssetKey] | None = None,
     **run_config: Any,
 ) -> dg.ExecuteInProcessResult:
+    config = {"remember_source": True, **config}
     secret = {key: value for key, value in config.items() if key == "source" and public_name(value) != value}
     run_config["resources"] = {"settings": {"config": {key: config[key] for key in config.keys() - secret}}}
     tags = {"started_from": "command line"} | {key: public_name(value) for key, value in secret.items()}
@@ -94,7 +101,7 @@ def _execute(
             )
         except dg.Failure as failure:
             raise UserError(failure.description) from failure
-        except dg.DagsterResourceFunctionError as error:
+        except dg.DagsterResourceFunctionError as error:  # such as a warehouse that can't be written
             raise error.user_exception from None
         except dg.DagsterExecutionInterruptedError as interruption:
             raise KeyboardInterrupt from interruption

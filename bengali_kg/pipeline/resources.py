@@ -1,78 +1,89 @@
-"""The one resource that assets use, with the settings as its Launchpad config."""
+"""The one resource that assets use: the run, with the settings as its Launchpad config."""
 
-from collections.abc import Iterator
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import dagster as dg
-from pydantic import BaseModel
 
-from bengali_kg.build.context import Build, Reporter
+from bengali_kg.base.errors import UserError, explain
+from bengali_kg.base.text import visible
+from bengali_kg.pipeline.declaring import Step
 from bengali_kg.pipeline.instance import alive
+from bengali_kg.pipeline.launchpad import config_schema, in_launchpad_terms
+from bengali_kg.pipeline.restoring import restore_assets
+from bengali_kg.pipeline.run import Reporter, Run, open_run
 from bengali_kg.pipeline.secrets import forget_secrets
-from bengali_kg.settings.model import FILE_ONLY, Settings
-from bengali_kg.text import visible
+from bengali_kg.pipeline.selection import require_upstream_as_set
 from bengali_kg.warehouse.api import Warehouse
-from bengali_kg.warehouse.snapshots import set_damaged_aside
-from bengali_kg.warehouse.upkeep import discard_damaged, sweep, turn
+
+LOG_EVERY = 10  # seconds between two lines on one task
 
 
 class LogReporter:
     """Progress as lines in the run's event log."""
 
-    def __init__(self, log: dg.DagsterLogManager) -> None:
+    def __init__(self, log: logging.Logger) -> None:
         self.log = log
+        self._last_line: dict[str, float] = {}
 
     def progress(self, task: str, done: float) -> None:
-        if done == 1:
-            self.log.info("Done: %s", task)
+        now = time.monotonic()
+        if now - self._last_line.setdefault(task, now) > LOG_EVERY and 0 < done < 1:
+            self._last_line[task] = now
+            self.note(f"{task}: {done:.0%}")
+
+    def note(self, message: str) -> None:
+        self.log.info(message)
 
     def warn(self, message: str) -> None:
-        self.log.warning(visible(message))
+        self.log.warning(in_launchpad_terms(visible(message)))
 
 
-def build_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.ResourceDefinition:
+@dataclass
+class DagsterRun:
+    run: Run
+    steps: set[str]  # that Dagster is going to execute
+    worded: Callable[[str], str]  # puts a message in the terms of where the run was started
+    finished: set[str] = field(default_factory=set)
+
+    @contextmanager
+    def at(self, step: Step) -> Iterator[Run]:
+        """A mistake or a full disk fails the step with a message. The last step to succeed shows what all have made."""
+        self.run.reporter.progress(step.name, 0)
+        try:
+            require_upstream_as_set(self.run, step, self.steps)
+            yield self.run
+            if self.finished | {step.name} == self.steps:
+                self.run.staging.commit()
+        except (UserError, OSError) as error:
+            raise dg.Failure(self.worded(explain(error)), allow_retries=False) from None
+        self.finished.add(step.name)
+        self.run.reporter.progress(step.name, 1)
+
+
+def run_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.ResourceDefinition:
     """`unrecorded` settings hold for the run too, but stay out of its config, which Dagster stores in clear."""
-    fields = _config_fields(Settings)
-    fields["source"] = dg.Field(dg.StringSource, is_required=False, description=fields["source"].description)
 
-    @dg.resource(config_schema=fields)
-    def settings(context: dg.InitResourceContext) -> Iterator[Build]:
+    @dg.resource(config_schema=config_schema())
+    def settings(context: dg.InitResourceContext) -> Iterator[DagsterRun]:
         """Settings for this run alone. What is left out comes from the warehouse's settings.toml."""
-        assert context.log
-        assert context.instance
-        assert context.run
-        forget_secrets(Path(context.instance.root_directory))
-        told = reporter or LogReporter(context.log)
-        with alive(context.instance, context.run.run_id), turn(warehouse.path, told.warn):
-            build = Build(warehouse.path, context.resource_config | unrecorded, told)
-            discard_damaged(build.store, told.warn)
-            set_damaged_aside(build.store, told.warn)
+        instance, record, log = context.instance, context.run, context.log
+        assert instance
+        assert record
+        assert log
+        forget_secrets(Path(instance.root_directory))
+        planned = instance.get_execution_plan_snapshot(record.execution_plan_snapshot_id or "").step_keys_to_execute
+        config = context.resource_config | unrecorded
+        with alive(instance, record.run_id), open_run(warehouse.path, config, reporter or LogReporter(log)) as run:
+            launched = DagsterRun(run, set(planned), str if reporter else in_launchpad_terms)
             try:
-                yield build
+                yield launched
             finally:
-                sweep(build.store)
+                if launched.finished and launched.finished != launched.steps:
+                    restore_assets(instance, record.run_id, run.store)
 
     return settings
-
-
-def _config_fields(model: type[BaseModel]) -> dict[str, dg.Field]:
-    """None of them has a default, which would hide the warehouse's own setting."""
-    return {
-        name: dg.Field(_config_type(name, field.annotation), is_required=False, description=field.description)
-        for name, field in model.model_fields.items()
-        if name not in FILE_ONLY
-    }
-
-
-def _config_type(name: str, annotation: Any) -> Any:
-    if get_origin(annotation) in (Union, UnionType):
-        [annotation] = set(get_args(annotation)) - {NoneType}
-    if get_origin(annotation) is list:
-        return [_config_type(name, get_args(annotation)[0])]
-    if get_origin(annotation) is Annotated:
-        annotation = get_args(annotation)[0]
-    if get_origin(annotation) is Literal:
-        return dg.Enum(name.title(), [dg.EnumValue(choice) for choice in get_args(annotation)])
-    return _config_fields(annotation) if issubclass(annotation, BaseModel) else annotation

@@ -1,3 +1,3 @@
-"""The results as one HTML file."""
+"""The results for people: the summary, charts and the HTML page."""
 
 REPORT = "report.html"  # in the warehouse

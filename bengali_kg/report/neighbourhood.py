@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from bengali_kg.wordnet.relations import relation
+from bengali_kg.wordnet.wording import reads
 
 EACH = 3  # neighbours shown for a relation
 ROW = 34  # pixels
@@ -49,6 +49,6 @@ def neighbourhood(connection: duckdb.DuckDBPyConnection) -> Neighbourhood:
         names = [word for *_, word in rows]
         shown = names if len(names) <= EACH + 1 else [*names[:EACH], f"and {len(names) - EACH:,} more"]
         leaves = [(word, top + ROW * (place + 0.5)) for place, word in enumerate(shown)]
-        branches.append(Branch(relation(name).reads, proposed, top + ROW * len(shown) / 2, leaves))
+        branches.append(Branch(reads(name), proposed, top + ROW * len(shown) / 2, leaves))
         top += ROW * (len(shown) + 0.4)
     return Neighbourhood(centre, words, gloss, branches, top)

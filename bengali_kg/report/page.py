@@ -4,23 +4,22 @@ import base64
 import io
 from itertools import groupby
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import duckdb
 
-from bengali_kg import summary
-from bengali_kg.charts import calibration_chart, fold_losses, loss_chart
+from bengali_kg.base.files import checksum
 from bengali_kg.evaluation import paper
 from bengali_kg.evaluation.folds import PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
-from bengali_kg.files import checksum
+from bengali_kg.report import REPORT, summary
+from bengali_kg.report.charts import calibration_chart, fold_losses, loss_chart
 from bengali_kg.report.neighbourhood import neighbourhood
-from bengali_kg.warehouse.artifacts import Current
-from bengali_kg.warehouse.store import Store
-from bengali_kg.warehouse.views import connect, holds_sample
-from bengali_kg.wordnet.relations import relation
+from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.history import Record
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 from bengali_kg.wordnet.sources import is_url
+from bengali_kg.wordnet.wording import reads
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,12 +29,11 @@ FONT = Path(__file__).with_name("font") / "NotoSansBengali.woff2"
 
 # Each gives the template a list of rows.
 _QUERIES = {
-    "releases": "FROM releases WHERE release <= getvariable('release') ORDER BY release",
     "sizes": """
         SELECT (SELECT count(*) FROM synsets) AS synsets, (SELECT count(DISTINCT word) FROM senses) AS words,
             count(*) AS edges, count(DISTINCT relation) AS relations,
             (SELECT count(DISTINCT id) FROM (SELECT unnest([head_id, tail_id]) AS id FROM edges)) AS connected,
-            (SELECT count(*) FROM triples) AS triples, (SELECT count(*) FROM rejected_rows) AS rejected
+            (SELECT count(*) FROM rejected_rows) AS rejected
         FROM edges
     """,
     "calibration": """
@@ -58,46 +56,52 @@ _QUERIES = {
 }
 
 
+class Page(NamedTuple):
+    html: str
+
+    def save(self, folder: Path) -> None:
+        (folder / REPORT).write_bytes(self.html.encode())
+
+
 def template_version() -> str:
     return checksum(TEMPLATE) + checksum(FONT)
 
 
-def render(store: Store) -> str:
+def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int, models: list[Artifact]) -> Page:
     import jinja2
 
-    current = store.current()
-    source = current.one("source").facts
-    with connect(store) as connection:
-        connection.execute("SET VARIABLE release = ?", [current.release])
-        content: dict[str, Any] = {name: summary.dicts(connection, sql) for name, sql in _QUERIES.items()}
-        content["neighbourhood"] = neighbourhood(connection)
-        content["protocols"] = [_protocol(connection, current, name) for name in (PAPER_PROTOCOL, LEAK_FREE)]
+    content: dict[str, Any] = {name: summary.dicts(connection, sql) for name, sql in _QUERIES.items()}
+    content["size"] = content.pop("sizes")[0] | {"triples": triples}
+    content["neighbourhood"] = neighbourhood(connection)
+    content["protocols"] = [_protocol(connection, name) for name in (PAPER_PROTOCOL, LEAK_FREE)]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    environment.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "reads": lambda r: relation(r).reads}
-    return environment.from_string(TEMPLATE.read_text("utf-8")).render(
+    environment.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "reads": reads}
+    html = environment.from_string(TEMPLATE.read_text("utf-8")).render(
         **content,
-        language=source["language"].title(),
+        release=release,
+        language=release["language"].title(),
         # The file is for sending, so it leaves out the folders of this machine.
-        origin=source["origin"] if is_url(source["origin"]) else PurePath(source["origin"]).name,
-        notice=SAMPLE_NOTICE if holds_sample(current) else "",
+        origin=release["origin"] if is_url(release["origin"]) else PurePath(release["origin"]).name,
+        notice=SAMPLE_NOTICE if release["data"] == "sample" else "",
         paper=paper.SIZES,
-        losses=_loss_charts(current),
+        losses=_loss_charts(models),
         calibration_chart=lambda folds: _image(calibration_chart(folds)),
         font=base64.b64encode(FONT.read_bytes()).decode(),
     )
+    return Page(html)
 
 
-def _protocol(connection: duckdb.DuckDBPyConnection, current: Current, name: str) -> dict[str, object]:
+def _protocol(connection: duckdb.DuckDBPyConnection, name: str) -> dict[str, object]:
     results = summary.results_of(connection, name)
     return {
         "bars": [(summary.method_name(row), row["mrr"], row["mrr_std"], row["engine"] == "none") for row in results],
-        "overall": summary.overall(connection, current, name, results),
+        "overall": summary.overall(connection, name, results),
         "by_relation": summary.by_relation(connection, name, results, enough=0),
     }
 
 
-def _loss_charts(current: Current) -> dict[str, str]:
-    models = sorted(current.all("model"), key=lambda model: summary.method_name(model.labels))
+def _loss_charts(models: list[Artifact]) -> dict[str, str]:
+    models = sorted(models, key=lambda model: summary.method_name(model.labels))
     by_method = groupby(models, lambda model: summary.method_name(model.labels))
     return {method: _image(loss_chart(fold_losses(folds))) for method, folds in by_method}
 

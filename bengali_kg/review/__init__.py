@@ -1,1 +1,1 @@
-"""The lexicographers' loop: sheets out, verdicts in, and the wordnet with what was accepted."""
+"""The lexicographers' loop: sheets out, verdicts in, and the wordnet as they have left it."""

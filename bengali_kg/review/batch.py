@@ -6,10 +6,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.review.sheets import TO_FILL_IN
-from bengali_kg.review.synsets import Wordnet, sentence
+from bengali_kg.review.synsets import Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
+from bengali_kg.wordnet.wording import reads
 
 CHILDREN = 4
 TARGET_SHARE, TARGET_LEAST = 0.05, 3  # of a sheet's rows, the most that may have one tail
@@ -49,9 +50,10 @@ def sheet_rows(wordnet: Wordnet, batch: Batch) -> list[dict[str, Any]]:
     deferred, size = set(), 0
     most = batch.limit if batch.flagged else max(TARGET_LEAST, batch.limit * TARGET_SHARE)
     for proposal in _candidates(wordnet, batch):
+        query = proposal.head_id, proposal.relation
         if tails[proposal.tail_id] + 1 > most:
-            deferred.add(proposal[:2])  # or the reviewer would see a head's worse candidates without its better one
-        elif proposal[:2] not in deferred and size < batch.limit:
+            deferred.add(query)  # or the reviewer would see a head's worse candidates without its better one
+        elif query not in deferred and size < batch.limit:
             size += 1
             tails[proposal.tail_id] += 1
             chosen.setdefault(proposal.head_id, []).append(proposal)
@@ -84,7 +86,7 @@ def _candidates(wordnet: Wordnet, batch: Batch) -> list[Proposal]:
 def _row(wordnet: Wordnet, proposal: Proposal) -> dict[str, Any]:
     head, tail = wordnet.entries[proposal.head_id], wordnet.entries[proposal.tail_id]
     return {
-        "link": sentence(" / ".join(head.words[:3]), proposal.relation, " / ".join(tail.words[:3])),
+        "link": " ".join([" / ".join(head.words[:3]), reads(proposal.relation), " / ".join(tail.words[:3])]),
         **dict.fromkeys(TO_FILL_IN),
         "confidence": proposal.confidence and round(proposal.confidence, 3),
         "evidence": proposal.evidence,

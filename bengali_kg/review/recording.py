@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import duckdb
 import pyarrow as pa
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.review.state import ReviewState
 from bengali_kg.review.synsets import Wordnet
 from bengali_kg.review.verdicts import NOTE_ONLY, Verdict

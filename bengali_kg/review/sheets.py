@@ -12,9 +12,9 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import replacing
-from bengali_kg.text import for_xml
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import replacing
+from bengali_kg.base.text import for_xml
 
 CHOICES = ("accept", "reject", "unsure", "is a root")
 TO_FILL_IN = ("verdict", "better_target", "note")

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import duckdb
 import pyarrow as pa
 
-from bengali_kg.relational import query
+from bengali_kg.base.relational import query
 from bengali_kg.warehouse import decisions
-from bengali_kg.warehouse.history import read_log
-from bengali_kg.warehouse.store import Store
-from bengali_kg.warehouse.views import connect
+from bengali_kg.warehouse.views import connect_to
 from bengali_kg.wordnet.cycles import cycles
 from bengali_kg.wordnet.links import edge_table, links
 
@@ -23,10 +21,8 @@ class ReviewState(NamedTuple):
     roots: list[int]
 
     @classmethod
-    def of(cls, store: Store) -> ReviewState:
-        if not read_log(store, "decisions"):
-            return cls([], [], [], [])
-        with connect(store) as connection:
+    def of(cls, decision_log: pa.Table, synsets: pa.Table) -> ReviewState:
+        with connect_to(decision_log=decision_log, synsets=synsets) as connection:
             return cls.seen_by(connection)
 
     @classmethod

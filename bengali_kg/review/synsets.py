@@ -11,7 +11,7 @@ import duckdb
 
 from bengali_kg.wordnet.inflection import possible_lemmas
 from bengali_kg.wordnet.lookup import SPELLING_KEY
-from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, relation
+from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
 from bengali_kg.wordnet.spelling import lookup_key, spelling_key
 
 NEAR_MATCHES = 5
@@ -102,7 +102,3 @@ class Wordnet:
         for head, name, tail in self.connection.execute("SELECT head_id, relation, tail_id FROM links").fetchall():
             found[head].add((name, tail))
         return found
-
-
-def sentence(head: str, name: str, tail: str) -> str:
-    return f"{head} {relation(name).reads} {tail}"

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.text import for_xml
 from bengali_kg.review.sheets import CHOICES, TO_FILL_IN, Row
 from bengali_kg.review.synsets import Entry, Wordnet
-from bengali_kg.text import for_xml
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link, may_link
 
 SHOWN = 10

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import tomlkit
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.recipe import Recipe
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import MODELS, RECIPES
+from bengali_kg.embedding.recipes import MODELS, RECIPES
 from bengali_kg.settings.layers import FILE, load_settings, read_file, write_file
 from bengali_kg.settings.model import Settings, differences, require_free_name
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from itertools import product
 
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import PAPER_GRID
+from bengali_kg.base.errors import UserError
+from bengali_kg.embedding.recipes import PAPER_GRID
 from bengali_kg.settings.model import Choice, Grid, Settings
 
 MAX_POINTS = 2000

@@ -8,9 +8,9 @@ from typing import Any
 import tomlkit
 from pydantic import ValidationError
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import replace_text
-from bengali_kg.recipes import MODELS, RECIPES
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import replace_text
+from bengali_kg.embedding.recipes import MODELS, RECIPES
 from bengali_kg.settings.model import FILE_ONLY, Layer, ModelChanges, RecipeChanges, Settings
 
 FILE = "settings.toml"

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model, field_validator
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.recipe import KINDS, Recipe
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import RECIPES
+from bengali_kg.embedding.recipes import RECIPES
 
 FILE_ONLY = ("format", "recipes", "schedule")
 Layer = dict[str, Any]  # some of the settings, nested as in the file
@@ -68,6 +68,9 @@ class Settings(ModelChanges):
     )
     language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = Field(
         "bengali", description="Any language that the source has."
+    )
+    remember_source: bool = Field(
+        False, description="Keep this source and language for later runs, if this one succeeds."
     )
     accept_release: bool = Field(False, description="Take a release that is mostly unreadable or has lost much.")
     keep_release: bool = Field(False, description="Build on the release that the warehouse has, and look for no other.")

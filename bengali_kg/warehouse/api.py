@@ -5,8 +5,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import absolute
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import absolute
 
 if TYPE_CHECKING:
     import duckdb

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 
 Labels = dict[str, Any]  # what tells one artifact from the others of its name: protocol, model, recipe, engine, fold
 
@@ -23,15 +23,30 @@ class Artifact:
     name: str
     labels: Labels
     key: str  # a hash of everything that went into it
-    digest: str  # a hash of its content
+    digest: str  # a hash of its values, however they are written
+    checksum: str  # a hash of its files
     sizes: dict[str, int]  # of its files, in bytes
-    inputs: dict[str, str]  # the slot and the digest of each artifact that it was computed from
+    inputs: dict[
+        str, str
+    ]  # the digest of each input, by its address; or by its name, for all the artifacts of that name
     facts: dict[str, Any]  # what is worth knowing without opening it, such as its rows and its time
 
+    @classmethod
+    def of(cls, record: dict[str, Any]) -> Artifact:
+        """From its JSON. In format 1, a digest was a hash of the files."""
+        return cls(**{"checksum": record["digest"], **record})
+
     @cached_property
-    def slot(self) -> str:
-        """Its place in the manifest. Publishing an artifact replaces the one in the same slot."""
+    def address(self) -> str:
+        """Its place in the manifest. Publishing an artifact replaces the one at the same address."""
         return "/".join([self.name, *(f"{label}={value}" for label, value in sorted(self.labels.items()))])
+
+
+def joint_digest(artifacts: Sequence[Artifact]) -> str:
+    """That of an asset as a whole."""
+    if len(artifacts) == 1 and not artifacts[0].labels:
+        return artifacts[0].digest
+    return digest_of({artifact.address: artifact.digest for artifact in artifacts})
 
 
 @dataclass(frozen=True)
@@ -40,33 +55,36 @@ class Plan:
 
     name: str
     code: str
-    inputs: Sequence[Artifact] = ()
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    inputs: Mapping[str, str] = field(default_factory=dict)  # as in `Artifact`
+    values: Mapping[str, Any] = field(default_factory=dict)  # settings, and whatever else counts, as JSON
     labels: Labels = field(default_factory=dict)
-
-    @property
-    def input_digests(self) -> dict[str, str]:
-        return {artifact.slot: artifact.digest for artifact in self.inputs}
 
     @cached_property
     def key(self) -> str:
-        return digest_of([self.name, self.labels, self.code, self.input_digests, self.settings])
+        return digest_of([self.name, self.labels, self.code, self.inputs, self.values])
 
 
 class Current:
     """The published artifacts whose inputs, all the way up, are still the published ones."""
 
     def __init__(self, published: Iterable[Artifact]) -> None:
-        by_slot = {artifact.slot: artifact for artifact in published}
+        by_address = {artifact.address: artifact for artifact in published}
 
         @cache
-        def is_current(slot: str) -> bool:
-            return all(
-                other in by_slot and by_slot[other].digest == digest and is_current(other)
-                for other, digest in by_slot[slot].inputs.items()
-            )
+        def is_current(address: str) -> bool:
+            return all(digest_now(other) == digest for other, digest in by_address[address].inputs.items())
 
-        self.artifacts = [by_slot[slot] for slot in sorted(by_slot) if is_current(slot)]
+        @cache
+        def digest_now(reference: str) -> str | None:
+            if reference in by_address:
+                return by_address[reference].digest if is_current(reference) else None
+            parts = [part for address, part in by_address.items() if part.name == reference and is_current(address)]
+            return joint_digest(parts) if parts else None
+
+        self.artifacts = [by_address[address] for address in sorted(by_address) if is_current(address)]
+
+    def keys(self) -> set[str]:
+        return {artifact.key for artifact in self.artifacts}
 
     def all(self, name: str, **labels: object) -> list[Artifact]:
         return [found for found in self.artifacts if found.name == name and labels.items() <= found.labels.items()]

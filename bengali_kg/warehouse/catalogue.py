@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from bengali_kg.files import checksum, read_note, replace_text, replacing
+from bengali_kg.base.files import checksum, read_note, replace_text, replacing
 from bengali_kg.warehouse.artifacts import digest_of
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import view_script

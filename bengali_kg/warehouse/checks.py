@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from bengali_kg.errors import UserError
-from bengali_kg.relational import query
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.relational import query
 from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.health import MOST_LOST
 

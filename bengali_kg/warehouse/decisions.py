@@ -2,48 +2,55 @@
 
 import duckdb
 
-# These views are also read by DuckDB 1.x clients, which have no function if() in a stored view.
-_LINK = """relation, least(head_id, tail_id), greatest(head_id, tail_id), "symmetric" OR head_id < tail_id"""
+# DuckDB 1.x clients read these views too, and have no function if() in a stored view.
+
+# What makes two verdicts be on the same link: its relation, its two ends and, unless it is symmetric, its direction.
+_SAME_LINK = """relation, least(head_id, tail_id), greatest(head_id, tail_id), "symmetric" OR head_id < tail_id"""
+_IS_REVIEWERS_LATEST = f"id = max(id) OVER (PARTITION BY reviewer, {_SAME_LINK})"
+
+_ON_THE_PROPOSAL = "SELECT * EXCLUDE (better_pos, better_words), NULL::BIGINT AS instead_of FROM latest"
+# A row that names a better target also accepts the link to that.
+_ON_THE_BETTER_TARGET = """
+    SELECT * EXCLUDE (better_pos, better_words) REPLACE (
+        'accept' AS verdict, better_id AS tail_id, better_pos AS tail_pos, better_words AS tail_words, NULL AS better_id
+    ), tail_id AS instead_of
+    FROM latest WHERE better_id IS NOT NULL
+"""
+# A reviewer who later accepts a hypernym no longer holds its head to be a root.
+_LAST_ACCEPTANCE = "max(id) FILTER (verdict = 'accept') OVER (PARTITION BY reviewer, head_id, relation)"
+_VERDICT_NOW = f"CASE WHEN verdict = 'root' AND id < {_LAST_ACCEPTANCE} THEN 'reject' ELSE verdict END"
+
+_SOMEONE_ACCEPTS = f"bool_or(verdict = 'accept') OVER (PARTITION BY {_SAME_LINK})"
+_SOMEONE_REJECTS = f"bool_or(verdict = 'reject') OVER (PARTITION BY {_SAME_LINK})"
+_SOMEONE_SEES_A_ROOT = "bool_or(verdict = 'root') OVER (PARTITION BY head_id, relation)"
+
+_AN_END_IS_GONE = "head.words IS NULL OR tail.words IS NULL"
+_AN_END_HAS_CHANGED = """
+    list_sort(head.words) != list_sort(head_words) OR head.pos != head_pos
+    OR list_sort(tail.words) != list_sort(tail_words) OR tail.pos != tail_pos
+"""
 
 VIEWS = f"""
 CREATE VIEW decisions AS
 WITH latest AS (
-    FROM decision_log QUALIFY id = max(id) OVER (PARTITION BY reviewer, {_LINK})
-), expanded AS (
-    FROM (
-        SELECT * EXCLUDE (better_pos, better_words), NULL::BIGINT AS instead_of FROM latest
-        UNION ALL BY NAME
-        SELECT * EXCLUDE (better_pos, better_words)
-            REPLACE ('accept' AS verdict, better_id AS tail_id, better_pos AS tail_pos, better_words AS tail_words,
-                NULL AS better_id), tail_id AS instead_of
-        FROM latest WHERE better_id IS NOT NULL
-    ) QUALIFY id = max(id) OVER (PARTITION BY reviewer, {_LINK})
+    FROM decision_log QUALIFY {_IS_REVIEWERS_LATEST}
+), by_link AS (
+    FROM ({_ON_THE_PROPOSAL} UNION ALL BY NAME {_ON_THE_BETTER_TARGET}) QUALIFY {_IS_REVIEWERS_LATEST}
 ), verdicts AS (
-    -- A reviewer who later accepts a hypernym no longer holds its head to be a root.
-    SELECT * REPLACE (CASE
-        WHEN verdict = 'root'
-            AND id < max(id) FILTER (verdict = 'accept') OVER (PARTITION BY reviewer, head_id, relation)
-        THEN 'reject' ELSE verdict
-    END AS verdict) FROM expanded
+    SELECT * REPLACE ({_VERDICT_NOW} AS verdict) FROM by_link
 )
 SELECT verdicts.* EXCLUDE ("symmetric"),
-    bool_or(verdict = 'accept') OVER link AND (
-        bool_or(verdict = 'reject') OVER link OR bool_or(verdict = 'root') OVER (PARTITION BY head_id, relation)
-    ) AS disputed,
-    CASE
-        WHEN head.words IS NULL OR tail.words IS NULL THEN 'gone'
-        WHEN list_sort(head.words) != list_sort(head_words) OR list_sort(tail.words) != list_sort(tail_words)
-            OR head.pos != head_pos OR tail.pos != tail_pos THEN 'changed'
-    END AS flag
+    {_SOMEONE_ACCEPTS} AND ({_SOMEONE_REJECTS} OR {_SOMEONE_SEES_A_ROOT}) AS disputed,
+    CASE WHEN {_AN_END_IS_GONE} THEN 'gone' WHEN {_AN_END_HAS_CHANGED} THEN 'changed' END AS flag
 FROM verdicts LEFT JOIN synsets head ON head.synset_id = head_id LEFT JOIN synsets tail ON tail.synset_id = tail_id
-WINDOW link AS (PARTITION BY {_LINK})
 ORDER BY id, instead_of NULLS FIRST;
 
 CREATE VIEW accepted_links AS
 SELECT arg_min(head_id, id) AS head_id, relation, arg_min(tail_id, id) AS tail_id,
     list(reviewer ORDER BY reviewer) AS reviewers, max(time) AS time, string_agg(note, ' ' ORDER BY id) AS note
 FROM decisions JOIN (SELECT id, "symmetric" FROM decision_log) USING (id)
-WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL GROUP BY {_LINK} ORDER BY ALL
+WHERE verdict = 'accept' AND NOT disputed AND flag IS NULL
+GROUP BY {_SAME_LINK} ORDER BY ALL
 """
 
 # Every link that was ever decided, in each direction that means the same.

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import replace_text
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import replace_text
 from bengali_kg.warehouse.store import Store
 
 FORMAT = 2
@@ -43,9 +43,13 @@ def read_log(store: Store, log: Log) -> list[Record]:
 
 
 def append(store: Store, log: Log, records: Iterable[Record]) -> None:
-    """Add the records whose `id` the log does not have yet."""
+    """Add the records that the log does not have yet, by their `id` and their `revision`, if they have one."""
     with store.lock:
         old = read_log(store, log)
-        ids = {record["id"] for record in old}
-        if new := [{"format": FORMAT, **record} for record in records if record["id"] not in ids]:
+        known = set(map(_identity, old))
+        if new := [{"format": FORMAT, **record} for record in records if _identity(record) not in known]:
             replace_text(log_path(store, log), "".join(json.dumps(record) + "\n" for record in old + new))
+
+
+def _identity(record: Record) -> tuple[object, object]:
+    return record["id"], record.get("revision")

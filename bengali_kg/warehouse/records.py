@@ -31,7 +31,7 @@ RELEASES = table(
 )
 TRAININGS = table(
     "runs",
-    "Every training ever made here, with its test metrics once it was ranked.",
+    "Every training ever made here, with the test metrics of its latest ranking.",
     [_TRAINING_ID],
     _TIME,
     _RELEASE,
@@ -52,6 +52,7 @@ EVALUATIONS = table(
     [_TRAINING_ID],
     *(Column(name, REAL, f"{meaning}, on the test set.") for name, meaning in MEASURES.items()),
 )
+REVISION = Column("revision", INTEGER, "How often the training was ranked before, with other results.")
 
 _NOTE = Column("note", TEXT, "What the reviewer wrote.")
 _VERDICT = [

@@ -34,10 +34,7 @@ class Table:
 
         types = {TEXT: pa.string(), INTEGER: pa.int64(), REAL: pa.float64(), BOOLEAN: pa.bool_(), JSON: pa.json_()}
         types |= {f"{kind}[]": pa.list_(item) for kind, item in types.items()}
-        return pa.schema(
-            pa.field(name, types[kind], nullable, {"description": description})
-            for name, kind, description, nullable in self.columns
-        )
+        return pa.schema(pa.field(column.name, types[column.kind], column.nullable) for column in self.columns)
 
     def conform(self, rows: pa.Table) -> pa.Table:
         """`rows` in this schema. A missing or surplus column, a null or a value that does not fit is an error."""

@@ -6,8 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from bengali_kg.files import checksum, replacing
-from bengali_kg.relational import query
+from bengali_kg.base.files import checksum, replacing
+from bengali_kg.base.relational import query
 from bengali_kg.warehouse.history import snapshot_files, snapshot_path
 from bengali_kg.warehouse.records import SNAPSHOTS
 from bengali_kg.warehouse.schema import Table

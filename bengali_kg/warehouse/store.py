@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -10,32 +10,30 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import checksum, draft_of, replace_text
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import checksum, draft_of, replace_text
 from bengali_kg.warehouse.artifacts import Artifact, Current, Plan, digest_of
 
-FORMAT = 1
+FORMAT = 2
 RECORD = "artifact.json"
 PARQUET = "table.parquet"
+DECISIONS = "decisions"
 
 
 class Manifest(NamedTuple):
-    published: dict[str, Artifact]  # by slot
-    previous: set[str]  # the keys of what the last run to replace anything put out of date
-
-    def current_keys(self) -> set[str]:
-        """By lineage alone: a damaged input will be rebuilt, and what stands on it is still wanted."""
-        return {artifact.key for artifact in Current(self.published.values()).artifacts}
+    published: dict[str, Artifact]  # by address
+    previous: set[str]  # the keys of what was last put out of date, of each name
+    unfinished: list[list[str]]  # the keys of what the last runs that did not finish had made
 
 
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.manifest = root / "manifest.json"
+        self.decisions_log = root / "history" / f"{DECISIONS}.jsonl"
         # Held for every change to a file that runs share: the manifest, the history, the settings, the catalogue.
         self.lock = FileLock(root / ".lock")
         self._intact: dict[str, Artifact] = {}  # by key, so that a run hashes each one once
-        self._replaced: set[str] = set()
 
     def folder(self, artifact: Artifact | Plan) -> Path:
         return self.root / f"artifacts/{artifact.name}/{artifact.key}"
@@ -47,47 +45,45 @@ class Store:
     def find(self, plan: Artifact | Plan) -> Artifact | None:
         """The artifact that was made for `plan`, if there is one and it is intact."""
         if plan.key not in self._intact:
-            with suppress(FileNotFoundError, ValueError, TypeError):
-                artifact = Artifact(**json.loads((self.folder(plan) / RECORD).read_bytes()))
-                if artifact.digest == _digest(self.folder(plan)):
+            with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+                artifact = Artifact.of(json.loads((self.folder(plan) / RECORD).read_bytes()))
+                if artifact.checksum == _checksum(self.folder(plan)):
                     self._intact[plan.key] = artifact
         return self._intact.get(plan.key)
 
-    def add(self, plan: Plan, write: Callable[[Path], None], **facts: Any) -> Artifact:
-        """Keep the files that `write` puts in the folder that it is given. They are not published yet."""
+    def add(self, plan: Plan, write: Callable[[Path], object], facts: dict[str, Any], digest: str = "") -> Artifact:
+        """Keep the files that `write` puts in a folder, without publishing them. Their digest is that of their bytes,
+        unless one is given.
+        """
         folder = self.folder(plan)
         draft = draft_of(folder)
         draft.mkdir(parents=True)
         try:
             write(draft)
+            written = _checksum(draft)
             artifact = Artifact(
-                plan.name, plan.labels, plan.key, _digest(draft), _sizes(draft), plan.input_digests, facts
+                plan.name, plan.labels, plan.key, digest or written, written, _sizes(draft), dict(plan.inputs), facts
             )
             (draft / RECORD).write_bytes(json.dumps(asdict(artifact)).encode())
-            with self.lock:
-                if from_another_run := self.find(plan):
-                    return from_another_run
-                shutil.rmtree(folder, ignore_errors=True)
-                draft.rename(folder)
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
             return artifact
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    def publish(self, artifacts: Iterable[Artifact], withdraw: Iterable[Artifact] = ()) -> None:
-        """Empty the slots of `withdraw` and put `artifacts` in theirs, all at once."""
-        with self.lock:
-            before, emptied = self.read_manifest(), {artifact.slot for artifact in withdraw}
-            kept = {slot: artifact for slot, artifact in before.published.items() if slot not in emptied}
-            after = before._replace(published=kept | {artifact.slot: artifact for artifact in artifacts})
-            if after != before:
-                # After the loss of the manifest, anything may have been current.
-                was = before.current_keys() if self.manifest.exists() else {folder.name for folder in self.folders()}
-                self._replaced |= was - after.current_keys()
-                self.write_manifest(after._replace(previous=self._replaced or before.previous))
-
-    def current(self) -> Current:
+    def current(self, published: Mapping[str, Artifact] | None = None) -> Current:
         """An artifact whose files are gone or cut short counts as unpublished. `find` looks closer, at their hash."""
-        return Current(found for found in self.read_manifest().published.values() if self._is_whole(found))
+        published = self.read_manifest().published if published is None else published
+        return Current([*filter(self._is_whole, published.values()), self.decisions()])
+
+    def wanted_keys(self, published: Mapping[str, Artifact]) -> set[str]:
+        """Those that are current by lineage alone: a damaged input will be rebuilt, and what stands on it is of use."""
+        return Current([*published.values(), self.decisions()]).keys()
+
+    def decisions(self) -> Artifact:
+        """The reviewers' log as it is now, in the form of an artifact, so that it can be an input like any other."""
+        digest = digest_of(checksum(self.decisions_log) if self.decisions_log.exists() else None)
+        return Artifact(DECISIONS, {}, key=digest, digest=digest, checksum=digest, sizes={}, inputs={}, facts={})
 
     def _is_whole(self, artifact: Artifact) -> bool:
         try:
@@ -98,17 +94,17 @@ class Store:
     def write_manifest(self, manifest: Manifest) -> None:
         records = [asdict(artifact) for artifact in manifest.published.values()]
         content = {"format": FORMAT, "artifacts": records, "previous": sorted(manifest.previous)}
-        replace_text(self.manifest, json.dumps(content))
+        replace_text(self.manifest, json.dumps(content | {"unfinished": manifest.unfinished}))
 
     def read_manifest(self) -> Manifest:
         if not self.manifest.exists():
-            return Manifest({}, set())
+            return Manifest({}, set(), [])
         try:
             manifest = json.loads(self.manifest.read_bytes())
             if manifest["format"] > FORMAT:
                 raise UserError(f"{self.root} was written by a newer bengali-kg. Upgrade to open it.")
-            artifacts = (Artifact(**record) for record in manifest["artifacts"])
-            return Manifest({artifact.slot: artifact for artifact in artifacts}, set(manifest.get("previous", [])))
+            published = {artifact.address: artifact for artifact in map(Artifact.of, manifest["artifacts"])}
+            return Manifest(published, set(manifest.get("previous", [])), manifest.get("unfinished", []))
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(
                 f"{self.manifest} is damaged, or is not a warehouse's. If this is a warehouse, delete that file: "
@@ -124,5 +120,5 @@ def _sizes(folder: Path) -> dict[str, int]:
     return {path.name: path.stat().st_size for path in _content(folder)}
 
 
-def _digest(folder: Path) -> str:
+def _checksum(folder: Path) -> str:
     return digest_of({path.name: checksum(path) for path in _content(folder)})

@@ -1,6 +1,6 @@
 """The declared schema of every table that can be rebuilt."""
 
-from bengali_kg.warehouse.schema import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, REALS, TEXT, TEXTS, Column, table
+from bengali_kg.warehouse.schema import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, REALS, TEXT, TEXTS, Column, Table, table
 
 _SYNSET_ID = Column("synset_id", INTEGER, "The synset's id, the same in every language.")
 _RELATION = Column("relation", TEXT, "The relation, read from head to tail.")
@@ -190,11 +190,5 @@ FINDINGS = table(
     Column("detail", TEXT, "The fault, in words."),
 )
 
-TABLES = {
-    declared.name: declared
-    for declared in (
-        *(SOURCE, SYNSETS, SENSES, EDGES, FOREIGN_EDGES, REJECTED_ROWS, CHANGES, FINDINGS, TRIPLES),
-        *(FOLDS, VALIDATION, EDGE_FOLDS, EDGE_VALIDATION, TRAINING_EDGES, LEAKAGE),
-        *(RANKS, METRICS, EVALUATION_SUMMARY, TRIALS, CALIBRATION, PREDICTED_TRIPLES, SUGGESTIONS),
-    )
-}
+# Keep this last: it gathers the tables above.
+TABLES = {declared.name: declared for declared in list(globals().values()) if isinstance(declared, Table)}

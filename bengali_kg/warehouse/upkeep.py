@@ -7,12 +7,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from bengali_kg.files import DRAFTS
+from bengali_kg.base.files import DRAFTS
 from bengali_kg.warehouse.store import Manifest, Store
 
 
 @contextmanager
-def turn(root: Path, warn: Callable[[str], None]) -> Iterator[None]:
+def sole_use(root: Path, warn: Callable[[str], None]) -> Iterator[None]:
     """One run at a time: each takes every core, and one could replace the inputs that another is building on."""
     lock = FileLock(root / ".run.lock")
     try:
@@ -29,11 +29,11 @@ def discard_damaged(store: Store, warn: Callable[[str], None]) -> None:
     published = store.read_manifest().published.values()
     if damaged := [found for found in published if store.folder(found).exists() and not store.find(found)]:
         remove(map(store.folder, damaged))
-        warn(f"Damaged files were found, and will be computed again: {', '.join(found.slot for found in damaged)}.")
+        warn(f"Damaged files were found, and will be computed again: {', '.join(found.address for found in damaged)}.")
 
 
 def sweep(store: Store, keep_previous: bool = True) -> int:
-    """Delete the artifacts that are out of date, and what killed runs left. Return the bytes. Call it in a `turn`.
+    """Delete the artifacts that are out of date, and what killed runs left. Return the bytes. It needs `sole_use`.
 
     The previous generation serves clients that are still open, and makes it free to take one change back.
     """
@@ -41,12 +41,12 @@ def sweep(store: Store, keep_previous: bool = True) -> int:
         before = store.read_manifest()
         if not before.published:
             return 0  # the manifest may be lost, and the next run will restore it from the artifacts
-        previous = before.previous if keep_previous else set()
-        wanted = before.current_keys() | previous
+        previous, unfinished = (before.previous, before.unfinished) if keep_previous else (set(), [])
+        wanted = store.wanted_keys(before.published).union(previous, *unfinished)
         drafts = [path for place in ("", "*/", "*/*/") for path in store.root.glob(place + DRAFTS)]
         freed = remove([*drafts, *(folder for folder in store.folders() if folder.name not in wanted)])
-        after = Manifest({slot: found for slot, found in before.published.items() if found.key in wanted}, previous)
-        if after != before:
+        published = {address: found for address, found in before.published.items() if found.key in wanted}
+        if (after := Manifest(published, previous, unfinished)) != before:
             store.write_manifest(after)
         return freed
 

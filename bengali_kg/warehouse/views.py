@@ -1,20 +1,24 @@
 """The DuckDB views over the current artifacts and the history."""
 
 import glob
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.warehouse import decisions, macros, records
 from bengali_kg.warehouse.artifacts import Current
 from bengali_kg.warehouse.history import Log, log_path, read_log, snapshot_files
-from bengali_kg.warehouse.schema import Table
+from bengali_kg.warehouse.schema import Column, Table
 from bengali_kg.warehouse.store import PARQUET, Store
 from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.lookup import MACROS, literal
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 # These empty themselves once a newer release is in, even for a client that has an old catalogue open.
 _RESULTS = ("ranks", "metrics", "evaluation_summary", "trials", "calibration", "predicted_triples", "suggestions")
@@ -30,8 +34,7 @@ def holds_sample(current: Current) -> bool:
 
 def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
     """The views in memory. This never opens `warehouse.duckdb`, which another client may have locked."""
-    connection = duckdb.connect()
-    connection.execute("SET enable_progress_bar = false")
+    connection = _quiet_connection()
     try:
         connection.execute(view_script(store, comments))
     except duckdb.Error as error:
@@ -39,12 +42,30 @@ def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def connect_to(**tables: pa.Table) -> duckdb.DuckDBPyConnection:
+    """Only these tables, by their names, and what follows from them. Those of a review start from `decision_log`."""
+    connection = _quiet_connection()
+    for name, table in tables.items():
+        connection.register(f"all_{name}" if name == "suggestions" else name, table)
+    if "decision_log" in tables:
+        connection.execute(decisions.VIEWS)
+    if "suggestions" in tables:
+        connection.execute(";\n".join([MACROS, *_reviewed_views("FROM all_suggestions")]))
+    return connection
+
+
+def read_decisions(store: Store) -> pa.Table:
+    """The table `decision_log`."""
+    read_log(store, "decisions")  # which names a fault better than DuckDB does
+    with _quiet_connection() as connection:
+        return connection.sql(_log(store, "decisions", records.DECISION_LOG.columns)).to_arrow_table()
+
+
 def view_script(store: Store, comments: bool) -> str:
     """Comments take a third of the time to run it, so they are left out where nobody can ask for them."""
     current = store.current()
-    table_macros = (f"CREATE MACRO {name}({given}) AS TABLE {select}" for name, given, _, select in macros.TABLE_MACROS)
     described = _comments(current) if comments else ()
-    return ";\n".join(["BEGIN", MACROS, *_views(store, current), *table_macros, *described, "COMMIT"])
+    return ";\n".join(["BEGIN", MACROS, *_views(store, current), *described, "COMMIT"])
 
 
 def contents() -> dict[str, str]:
@@ -54,24 +75,40 @@ def contents() -> dict[str, str]:
     return views | table_macros | {"lookup_key(word)": "The key under which a word is found, however it is typed."}
 
 
+def _quiet_connection() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect().execute("SET enable_progress_bar = false")
+
+
+def _reviewed_views(suggestions: str) -> Iterator[str]:
+    """The views and the macros that show verdicts as soon as they are in."""
+    yield f"CREATE VIEW suggestions AS {decisions.undecided(suggestions)}"
+    yield f"CREATE VIEW links AS {macros.LINKS}"
+    for macro in macros.TABLE_MACROS:
+        yield f"CREATE MACRO {macro.name}({macro.parameter}) AS TABLE {macro.select}"
+
+
 def _views(store: Store, current: Current) -> Iterator[str]:
     """Each after those that it reads."""
     selects = {
         name: _parquet(table, (store.folder(artifact) / PARQUET for artifact in current.all(name)))
         for name, table in TABLES.items()
     }
-    yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES)}"
+    yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES.columns)}"
     still_last = f"(SELECT count(*) FROM releases) = {len(read_log(store, 'releases'))}"
     selects |= {name: f"FROM ({selects[name]}) WHERE {still_last}" for name in _RESULTS}
-    suggestions = decisions.undecided(selects.pop("suggestions"))
+    suggestions = selects.pop("suggestions")
     yield from (f"CREATE VIEW {name} AS {select}" for name, select in selects.items())
-    yield f"CREATE VIEW decision_log AS {_log(store, 'decisions', records.DECISION_LOG)}"
+    yield f"CREATE VIEW decision_log AS {_log(store, 'decisions', records.DECISION_LOG.columns)}"
     yield decisions.VIEWS
-    yield f"CREATE VIEW suggestions AS {suggestions}"
-    yield f"CREATE VIEW links AS {macros.LINKS}"
-    trainings = _log(store, "trainings", records.TRAININGS)
-    evaluations = _log(store, "evaluations", records.EVALUATIONS)
-    yield f"CREATE VIEW runs AS FROM ({trainings}) LEFT JOIN ({evaluations}) USING (id) ORDER BY time, id"
+    yield from _reviewed_views(suggestions)
+    trainings = _log(store, "trainings", records.TRAININGS.columns)
+    evaluations = _log(store, "evaluations", [*records.EVALUATIONS.columns, records.REVISION])
+    yield f"""
+        CREATE VIEW runs AS FROM ({trainings}) LEFT JOIN (
+            SELECT * EXCLUDE (revision) FROM ({evaluations})
+            QUALIFY row_number() OVER (PARTITION BY id ORDER BY revision DESC NULLS LAST) = 1
+        ) USING (id) ORDER BY time, id
+    """
     for table in records.SNAPSHOTS:
         select = _parquet(table, snapshot_files(store, table.name))
         yield f"CREATE VIEW {table.name} AS FROM ({select}) SEMI JOIN releases USING (release)"
@@ -90,21 +127,21 @@ def _comments(current: Current) -> Iterator[str]:
 def _parquet(table: Table, paths: Iterable[Path]) -> str:
     # The empty half gives the view all its columns, also when nothing is built or an older version built it.
     if not (files := ", ".join(map(_file, paths))):
-        return _no_rows(table)
+        return _no_rows(table.columns)
     options = "union_by_name = true, hive_partitioning = false"
-    return f"{_no_rows(table)} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
+    return f"{_no_rows(table.columns)} UNION ALL BY NAME FROM read_parquet([{files}], {options})"
 
 
-def _log(store: Store, log: Log, table: Table) -> str:
+def _log(store: Store, log: Log, columns: Sequence[Column]) -> str:
     if not (path := log_path(store, log)).exists():
-        return _no_rows(table)
-    types = {column.name: column.kind for column in table.columns}
+        return _no_rows(columns)
+    types = {column.name: column.kind for column in columns}
     options = f"format = 'newline_delimited', columns = {types}, hive_partitioning = false"
     return f"FROM read_json({_file(path)}, {options})"
 
 
-def _no_rows(table: Table) -> str:
-    return "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind, *_ in table.columns) + " WHERE false"
+def _no_rows(columns: Sequence[Column]) -> str:
+    return "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind, *_ in columns) + " WHERE false"
 
 
 def _file(path: Path) -> str:

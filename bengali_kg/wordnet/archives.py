@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 
 MAX_UNPACKED, MAX_ENTRIES = 2_000_000_000, 100_000
 _IN_LAYOUT = "synset*/**/*"

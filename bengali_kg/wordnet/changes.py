@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from bengali_kg.relational import query
+from bengali_kg.base.relational import query
 from bengali_kg.wordnet.links import links
 
 COMPARED = ("synsets", "senses", "edges")

@@ -9,11 +9,12 @@ import httpx
 import socksio
 import tenacity
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import checksum, read_note, replace_text, replacing
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import checksum, read_note, replace_text, replacing
 from bengali_kg.wordnet.archives import MAX_UNPACKED, Unreadable, is_archive, require_whole
 from bengali_kg.wordnet.sources import NoSource, public_name
 
+DOWNLOADS = "downloads"  # the folder in a warehouse
 CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 TRIES = 4  # 1, 2 and 4 s apart, unless the server asks for more
 LONGEST_PAUSE = 30

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from bengali_kg.relational import query
+from bengali_kg.base.relational import query
 from bengali_kg.wordnet.lines import UNTRANSLATED
 
 MOST_LOST = 0.2

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from bengali_kg.relational import query, table_of
+from bengali_kg.base.relational import query, table_of
 from bengali_kg.wordnet.relations import ANY_PAIR, HYPERNYMY, link_name, may_link, relation
 
 _EDGE = pa.schema({"head_id": pa.int64(), "relation": pa.string(), "tail_id": pa.int64()})

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pyarrow as pa
 
-from bengali_kg.errors import UserError
-from bengali_kg.relational import query, table_of
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.relational import query, table_of
 from bengali_kg.wordnet.lines import Synset, UnreadableLine, parse_links, parse_reviewed, parse_synset
 from bengali_kg.wordnet.links import edge_table
 from bengali_kg.wordnet.release import RELATION_FILE, REVIEWED_FILE

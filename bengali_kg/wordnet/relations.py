@@ -15,7 +15,6 @@ _NOUNS, _VERBS, _NOUN_VERB = (("noun", "noun"),), (("verb", "verb"),), (("noun",
 
 
 class Relation(NamedTuple):
-    reads: str  # between the head and the tail, this makes a sentence
     parts_of_speech: Pairs = ANY_PAIR
     inverse: str | None = None
     transitive: bool = False  # so it must have no cycle
@@ -23,49 +22,49 @@ class Relation(NamedTuple):
     gwa: str = "other"  # the Global WordNet Association's name
 
 
-def _parts_and_wholes(part: str, whole: str, kind: str, gwa: str | None) -> dict[str, Relation]:
+def _parts_and_wholes(part: str, whole: str, gwa: str | None) -> dict[str, Relation]:
     names = (f"mero{gwa}", f"holo{gwa}") if gwa else ("other", "other")
     return {
-        part: Relation(f"has the {kind}", _NOUNS, whole, transitive=True, forward=False, gwa=names[0]),
-        whole: Relation(f"is a {kind} of", _NOUNS, part, transitive=True, gwa=names[1]),
+        part: Relation(_NOUNS, whole, transitive=True, forward=False, gwa=names[0]),
+        whole: Relation(_NOUNS, part, transitive=True, gwa=names[1]),
     }
 
 
 _RELATIONS = {
-    HYPERNYMY: Relation("is a kind of", _NOUNS + _VERBS, HYPONYMY, transitive=True, gwa="hypernym"),
-    HYPONYMY: Relation("has the kind", _NOUNS + _VERBS, HYPERNYMY, transitive=True, forward=False, gwa="hyponym"),
-    TROPONYMY: Relation("has the manner", _VERBS, HYPERNYMY, transitive=True, forward=False, gwa="hyponym"),
-    "entailment": Relation("entails", _VERBS, transitive=True, gwa="entails"),
-    "causative": Relation("has the causative", _VERBS, transitive=True, gwa="is_caused_by"),
-    "similar": Relation("is similar to", _SAME, "similar", gwa="similar"),
-    "also_see": Relation("is related to", inverse="also_see", gwa="also"),
-    "attributes": Relation("has the attribute", (("noun", "adjective"),), "attributes", gwa="attribute"),
-    "modifies_noun": Relation("can describe", (("adjective", "noun"),)),
-    "modifies_verb": Relation("can modify", (("adverb", "verb"),)),
-    "ability_verb": Relation("is naturally able to", _NOUN_VERB),
-    "capability_verb": Relation("can learn to", _NOUN_VERB),
-    "function_verb": Relation("serves to", _NOUN_VERB),
-    "related_verb": Relation("goes with the verb", _NOUN_VERB),
-    "compounding": Relation("is a compound with"),
-    "conjunction": Relation("is a conjunct verb with"),
-    **_parts_and_wholes("meronymy", "holonymy", "part", "nym"),
+    HYPERNYMY: Relation(_NOUNS + _VERBS, HYPONYMY, transitive=True, gwa="hypernym"),
+    HYPONYMY: Relation(_NOUNS + _VERBS, HYPERNYMY, transitive=True, forward=False, gwa="hyponym"),
+    TROPONYMY: Relation(_VERBS, HYPERNYMY, transitive=True, forward=False, gwa="hyponym"),
+    "entailment": Relation(_VERBS, transitive=True, gwa="entails"),
+    "causative": Relation(_VERBS, transitive=True, gwa="is_caused_by"),
+    "similar": Relation(_SAME, "similar", gwa="similar"),
+    "also_see": Relation(inverse="also_see", gwa="also"),
+    "attributes": Relation((("noun", "adjective"),), "attributes", gwa="attribute"),
+    "modifies_noun": Relation((("adjective", "noun"),)),
+    "modifies_verb": Relation((("adverb", "verb"),)),
+    "ability_verb": Relation(_NOUN_VERB),
+    "capability_verb": Relation(_NOUN_VERB),
+    "function_verb": Relation(_NOUN_VERB),
+    "related_verb": Relation(_NOUN_VERB),
+    "compounding": Relation(),
+    "conjunction": Relation(),
+    **_parts_and_wholes("meronymy", "holonymy", "nym"),
 }
-for _suffix, _kind, _gwa in [
-    ("component_object", "component", "_part"),
-    ("member_collection", "member", "_member"),
-    ("stuff_object", "material", "_substance"),
-    ("portion_mass", "portion", "_portion"),
-    ("place_area", "place", "_location"),
-    ("position_area", "position", None),
-    ("feature_activity", "feature", None),
-    ("phase_state", "phase", None),
-    ("resource_process", "resource", None),
+for _suffix, _gwa in [
+    ("component_object", "_part"),
+    ("member_collection", "_member"),
+    ("stuff_object", "_substance"),
+    ("portion_mass", "_portion"),
+    ("place_area", "_location"),
+    ("position_area", None),
+    ("feature_activity", None),
+    ("phase_state", None),
+    ("resource_process", None),
 ]:
-    _RELATIONS |= _parts_and_wholes(f"mero_{_suffix}", f"holo_{_suffix}", _kind, _gwa)
+    _RELATIONS |= _parts_and_wholes(f"mero_{_suffix}", f"holo_{_suffix}", _gwa)
 
 
 def relation(name: str) -> Relation:
-    return _RELATIONS.get(name) or Relation(f"has the relation {name} to")
+    return _RELATIONS.get(name) or Relation()
 
 
 def inverses() -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.wordnet.archives import Member, Unreadable, members
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Release:
         ]
 
     def lines(self) -> "pa.Table":
-        from bengali_kg.relational import table_of  # the peer benchmark reads a release without DuckDB or pyarrow
+        from bengali_kg.base.relational import table_of  # the peer benchmark reads a release without DuckDB or pyarrow
 
         return table_of(self.rows(), "file", "line", "text")
 

@@ -7,8 +7,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import quote
 
-from bengali_kg.errors import UserError
-from bengali_kg.files import absolute
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import absolute
 from bengali_kg.wordnet.sample import SAMPLE
 
 NAMED = ("sample", "indowordnet", "pyiwn")

@@ -14,19 +14,19 @@ import numpy as np
 import pytest
 import torch
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding import devices
 from bengali_kg.embedding.cards import first_free
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipes import MODELS, RECIPES
 from bengali_kg.embedding.softmax.trainer import AdagradTable
 from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.tiles import score_tiles
 from bengali_kg.embedding.training import TRAINERS, train
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import MODELS, RECIPES
-from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, needs_cuda, new_build, random_split
+from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, needs_cuda, new_run, random_split
 
 SPLIT = random_split()
 VOCABULARY, TRIPLES, _ = SPLIT
@@ -112,7 +112,7 @@ def test_the_probe_agrees_with_torch():
 def test_auto_takes_a_card_and_bf16_only_where_there_is_one():
     recipe, plain, rich = RECIPES["tuned"]["torch"]["hole"], Hardware(2, False, 0, "no driver"), Hardware(2, True, 1)
     assert [plain.device("auto"), rich.device("auto"), rich.device("cpu")] == ["cpu", "cuda", "cpu"]
-    settled = [plain.settled(recipe, "cpu"), rich.settled(recipe, "cpu"), rich.settled(recipe, "cuda")]
+    settled = [devices.settled(recipe, *on) for on in [("cpu", False), ("cpu", True), ("cuda", True)]]
     assert [recipe.precision for recipe in settled] == ["fp32", "bf16", "fp32"]
     with pytest.raises(UserError, match="no driver"):
         plain.device("cuda")
@@ -175,6 +175,6 @@ def test_auto_leaves_a_card_that_torch_has_no_kernels_for_and_says_so(tmp_path, 
     monkeypatch.setattr(torch.cuda, "get_device_capability", capabilities.__getitem__)
     monkeypatch.setattr(devices, "find_cards", devices.find_cards.__wrapped__)
     assert devices.find_cards().usable == usable
-    build = new_build(tmp_path)
-    assert build.device == ("cuda" if usable else "cpu")
-    assert ["has kernels for sm_75" in warning for warning in build.reporter.warnings] == [True] * (not usable)
+    run = new_run(tmp_path)
+    assert run.device == ("cuda" if usable else "cpu")
+    assert ["has kernels for sm_75" in warning for warning in run.reporter.warnings] == [True] * (not usable)

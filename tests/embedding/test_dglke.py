@@ -10,8 +10,8 @@ from bengali_kg import UserError, Warehouse
 from bengali_kg.embedding import overlay
 from bengali_kg.embedding.dglke import dglke_output, read_model
 from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.embedding.training import train
-from bengali_kg.recipes import RECIPES
 from tests.helpers import bengali_kg, needs_cuda, random_split
 
 RECIPE = replace(RECIPES["tuned"]["dglke"]["complex"], dim=32, epochs=100)  # its batch is larger than the graph

@@ -6,8 +6,8 @@ import torch
 
 from bengali_kg.embedding.paper import LOSSES, PaperTrainer
 from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.training import train
-from bengali_kg.recipes import MODELS
 from tests.helpers import SMALL_PAPER_RECIPE as RECIPE
 from tests.helpers import random_split
 

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bengali_kg.embedding import ranking, tiles
-from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
@@ -103,7 +102,7 @@ def test_a_score_that_is_not_finite_is_an_error(poison, table):
 @pytest.mark.parametrize("bf16", [False, True])
 @pytest.mark.parametrize("count", [1, 7, 5000])
 def test_predictions_are_the_best_unlinked_pairs(count, bf16, monkeypatch):
-    monkeypatch.setattr(Hardware, "here", lambda: Hardware(cores=1, native_bf16=bf16, cards=0))
+    monkeypatch.setattr("bengali_kg.embedding.prediction.has_native_bf16", lambda: bf16)
     split = random_split()
     model = whole_number_model(split, spread=100)
     score, known = scorer(model), [*split.train.tolist(), *split.test.tolist()]

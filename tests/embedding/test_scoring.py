@@ -1,8 +1,8 @@
 import pytest
 import torch
 
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.scoring import SCORINGS
-from bengali_kg.recipes import MODELS
 
 
 def distmult(h, r, t):

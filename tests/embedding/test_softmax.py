@@ -2,10 +2,10 @@ import pytest
 import torch
 
 from bengali_kg.embedding.graph import Answers
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.scoring import SCORINGS
 from bengali_kg.embedding.softmax.loss import gradient
 from bengali_kg.embedding.softmax.sampling import Sampler
-from bengali_kg.recipes import MODELS
 from tests.helpers import SMALL_RECIPE as RECIPE
 from tests.helpers import random_split
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.ranking import filtered_ranks
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.training import train
-from bengali_kg.errors import UserError
-from bengali_kg.recipes import MODELS
 from tests.helpers import SMALL_PAPER_RECIPE, random_split
 from tests.helpers import SMALL_RECIPE as RECIPE
 

@@ -1,9 +1,12 @@
+import shutil
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 
-from bengali_kg.build import enrichment, graph
-from bengali_kg.enrichment import fitting
+from bengali_kg.base.relational import query as sql
+from bengali_kg.enrichment import examples as cross_fitting
 from bengali_kg.enrichment.confidence import confidence, fit_confidence
 from bengali_kg.enrichment.features import Features
 from bengali_kg.enrichment.lexicon import Heads, Lexicon
@@ -12,9 +15,9 @@ from bengali_kg.enrichment.optimiser import OneCycleAdamW
 from bengali_kg.enrichment.pieces import texts_of
 from bengali_kg.enrichment.sparse import largest, matrix, values_at
 from bengali_kg.evaluation.leak_free import hold_out_pairs
-from bengali_kg.relational import query as sql
+from bengali_kg.pipeline.assets import STEPS
 from bengali_kg.wordnet.sample import SAMPLE
-from tests.helpers import new_build, parse, query
+from tests.helpers import new_run, parse, query, run_steps
 
 TABLES = parse(SAMPLE)
 LEXICON = Lexicon.of(TABLES["synsets"])
@@ -43,16 +46,19 @@ def test_rewiring_a_folds_test_edges_leaves_its_ranker_unchanged(complete, monke
             name: sql(move, own=tables[name], test=tables["edge_folds"]) for name in ("edge_folds", "training_edges")
         }
 
-    def digests(build):
-        return [build.store.current().one("ranker", fold=fold).digest for fold in (1, 2)]
+    def digests(run):
+        return [run.store.current().one("ranker", fold=fold).digest for fold in (1, 2)]
 
-    before = digests(build := new_build(complete))
-    monkeypatch.setattr(graph, "hold_out_pairs", rewired)
-    monkeypatch.setattr("bengali_kg.build.context.enforce", lambda *_: None)
-    monkeypatch.setattr(enrichment, "FOLDS", (1, 2))
-    graph.edge_folds(build)
-    enrichment.ranker(build)
-    assert [old == new for old, new in zip(before, digests(build), strict=True)] == [True, False]
+    before = digests(new_run(complete))
+    monkeypatch.setattr("bengali_kg.pipeline.assets.graph.hold_out_pairs", rewired)
+    monkeypatch.setattr("bengali_kg.pipeline.computing.enforce", lambda *_: None)
+    for name in ("ranker_embedding", "ranker"):
+        [maker] = STEPS[name].makers
+        first_two = replace(maker, each=lambda run, every=maker.each: every(run)[:2])
+        monkeypatch.setattr(STEPS[name], "makers", [first_two])
+    shutil.rmtree(complete / "artifacts/edge_folds")
+    run = run_steps(complete, "edge_folds", "ranker_embedding", "ranker")
+    assert [old == new for old, new in zip(before, digests(run), strict=True)] == [True, False]
 
 
 def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypatch):
@@ -64,9 +70,9 @@ def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypat
             described.append(values_at(heads.itself @ self.network.adjacent, shortlists.tails))
             return shortlists
 
-    monkeypatch.setattr(fitting, "Features", Watched)
+    monkeypatch.setattr(cross_fitting, "Features", Watched)
     network = Network.of(LEXICON, TABLES["edges"])
-    examples = fitting._cross_fitted(LEXICON, network, ["hypernymy"], lambda done: None)
+    examples = cross_fitting.cross_fitted_examples(LEXICON, network, ["hypernymy"], lambda done: None)
     assert examples.hidden.sum() > 0.9 * network["hypernymy"].nnz
     assert np.concatenate(described).any()
     assert not np.concatenate(described)[examples.hidden].any()

@@ -51,6 +51,6 @@ def test_synonym_vote_counts_the_links_between_synonyms(seed, restricted):
         if not (eligible[r, t] if side == "tail" else eligible[split.vocabulary.head_slots[r], h]):
             return (-1,)
         votes = sum((a, r, b) in links for a in synonyms[h] for b in synonyms[t])
-        return (1, 0, count(side, h, r, t)) if (h, r, t) in inverted else (0, votes, count(side, h, r, t))
+        return (h, r, t) in inverted, votes, count(side, h, r, t)
 
     assert synonym_vote(split, eligible).tolist() == brute_force_ranks(split, score)

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bengali_kg.errors import UserError
-from bengali_kg.evaluation.encoding import fold_splits, triple_table
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.relational import query, table_of
+from bengali_kg.evaluation.encoding import split_of, triple_table
 from bengali_kg.evaluation.folds import hold_out
-from bengali_kg.relational import query
 from tests.helpers import random_split, rows
 
 
@@ -54,7 +54,7 @@ def test_a_tiny_graph_is_refused():
 def test_each_fold_trains_on_everything_but_its_own_test_set():
     triples = graph()
     senses = query("SELECT head AS word FROM triples UNION SELECT tail FROM triples", triples=triples)
-    splits = fold_splits(senses, triples, hold_out(triples, 40_000, 0)["folds"])
-    for split, expected in zip(splits.values(), buckets(triples)[:3], strict=True):
+    for expected in buckets(triples)[:3]:
+        split = split_of(senses, triples, table_of(sorted(expected), "head", "relation", "tail"))
         assert set(rows(triple_table(split.vocabulary, split.test))) == expected
         assert sorted(rows(triple_table(split.vocabulary, np.concatenate(split[1:])))) == sorted(rows(triples))

@@ -5,13 +5,13 @@ import pyarrow as pa
 import pytest
 
 from bengali_kg import UserError, Warehouse
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.evaluation.folds import hold_out
 from bengali_kg.pipeline.definitions import JOB
 from bengali_kg.pipeline.definitions import defs as load_definitions
 from bengali_kg.pipeline.instance import CHECKOUT, PACKAGED, dagster_home, open_instance
 from bengali_kg.pipeline.launch import materialise
 from bengali_kg.pipeline.metadata import _markdown_table
-from bengali_kg.recipes import MODELS
 from bengali_kg.warehouse.tables import TABLES
 from tests.helpers import COMMAND, QUICK, Recorder, wait_for
 
@@ -25,8 +25,9 @@ def latest(instance, name):
 def test_every_asset_is_described_and_needs_no_config():
     dg.Definitions.validate_loadable(defs)
     specs = defs.resolve_all_asset_specs()
-    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, "ranker", "report"} - {"trials"}
-    assert all(spec.description and spec.group_name != "default" for spec in specs)
+    others = ("decisions", "split", "lexicon", "ranker_embedding", "ranker", "report")
+    assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, *others} - {"trials"}
+    assert all(spec.description and spec.code_version and spec.group_name != "default" for spec in specs)
     assert dg.validate_run_config(defs.resolve_job_def(JOB.name), {})
 
 
@@ -49,7 +50,9 @@ def test_a_command_line_run_is_in_the_history_with_its_metadata(default_run):
         assert triples["preview"].value.startswith("| head | relation | tail |")
         assert "model-written" in triples["data"].value
         assert "image/png" in latest(instance, "hole").metadata["loss curves"].value
-        assert "| complex | tuned |" in latest(instance, "evaluation_summary").metadata["results"].value
+        results = latest(instance, "evaluation_summary").metadata["results"].records
+        assert ("paper", "complex") in {(row.data["protocol"], row.data["model"]) for row in results}
+        assert " is a kind of মাছ" in latest(instance, "suggestions").metadata["preview"].value
 
 
 def test_a_data_version_changes_with_the_content_alone(built):
@@ -67,7 +70,7 @@ def test_a_failed_check_is_recorded_and_blocks_what_follows(tmp_path, monkeypatc
         leaked = tables["folds"][:1].drop_columns("fold")
         return tables | {"validation": pa.concat_tables([tables["validation"], leaked])}
 
-    monkeypatch.setattr("bengali_kg.build.graph.hold_out", overlapping)
+    monkeypatch.setattr("bengali_kg.pipeline.assets.graph.hold_out", overlapping)
     with pytest.raises(UserError, match="folds_disjoint"):
         materialise(Warehouse(tmp_path), ["hole"], QUICK, Recorder())
     assert Warehouse(tmp_path).sql("FROM folds").empty

@@ -11,32 +11,41 @@ import duckdb
 import pytest
 
 from bengali_kg import UserError, Warehouse
-from bengali_kg.build import releases
 from bengali_kg.embedding.model import Model
 from bengali_kg.pipeline.instance import open_instance
 from bengali_kg.pipeline.launch import materialise
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.store import Store
-from tests.helpers import COMMAND, QUICK, Recorder, bengali_kg, build_all, edit, heed_ctrl_c, new_build, query, wait_for
+from tests.helpers import (
+    COMMAND,
+    QUICK,
+    Recorder,
+    bengali_kg,
+    build_all,
+    edit,
+    heed_ctrl_c,
+    query,
+    run_steps,
+    wait_for,
+)
 
 OPTIONS = [f"--set={key}={value}" for key, value in (QUICK | {"workers": 2}).items()]
 # Every write becomes visible by a rename, so a kill before each of them tries every state that a kill can leave.
 UPDATE = """
 import os, pathlib, sys, types
-from bengali_kg.build import context, releases
-from bengali_kg.warehouse.catalogue import refresh_catalogue
+from bengali_kg.pipeline import assets, computing, run
 
 warehouse, source, fuse = pathlib.Path(sys.argv[1]), sys.argv[2], iter(range(int(sys.argv[3]), -1, -1))
 sys.addaudithook(lambda event, _: event == "os.rename" and not next(fuse) and os.kill(os.getpid(), 9))
-build = context.Build(warehouse, {"source": source}, types.SimpleNamespace(warn=sys.exit))
-releases.wordnet(build)
-refresh_catalogue(build.store, sys.exit)
+with run.open_run(warehouse, {"source": source}, types.SimpleNamespace(warn=lambda message: None)) as update:
+    computing.make(update, assets.STEPS["source"])
+    update.staging.commit()
 """
 STATE = "SELECT (SELECT count(*) FROM senses WHERE word = 'বিদ্যমানতা'), (SELECT count(*) FROM evaluation_summary)"
 
 
 def digests(warehouse, name):
-    return {found.slot: found.digest for found in Store(warehouse).current().all(name)}
+    return {found.address: found.digest for found in Store(warehouse).current().all(name)}
 
 
 def test_a_kill_at_any_point_of_an_update_leaves_one_whole_release(built, sample_copy, tmp_path):
@@ -48,7 +57,7 @@ def test_a_kill_at_any_point_of_an_update_leaves_one_whole_release(built, sample
         assert (state := query(warehouse, STATE)) in ([(0, 12)], [(1, 0)])
         with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
             assert connection.execute(STATE).fetchall() in (state, [(0, 0)])
-        releases.wordnet(new_build(warehouse, source=str(sample_copy)))
+        run_steps(warehouse, "source", source=str(sample_copy))
         refresh_catalogue(Store(warehouse), pytest.fail)
         with duckdb.connect(warehouse / "warehouse.duckdb", read_only=True) as connection:
             assert connection.execute(STATE).fetchall() == [(1, 0)]

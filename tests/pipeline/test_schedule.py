@@ -7,11 +7,10 @@ import psutil
 import pytest
 
 from bengali_kg import UserError, Warehouse
-from bengali_kg.build import releases
 from bengali_kg.pipeline.instance import alive, open_instance
 from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.settings.layers import remember
-from tests.helpers import COMMAND, edit, new_build, pack, query, wait_for
+from tests.helpers import COMMAND, edit, pack, query, run_steps, wait_for
 
 
 def test_the_schedule_is_daily_and_on_unless_the_settings_say_otherwise(tmp_path):
@@ -40,7 +39,7 @@ def test_a_tick_launches_a_run_unless_the_last_is_still_at_work(tmp_path, monkey
 
 
 def test_the_daemon_takes_an_update_in_by_itself(built, host, sample_copy):
-    releases.wordnet(new_build(built, source=host.url))
+    run_steps(built, "source", source=host.url)
     remember(built, schedule="* * * * *")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

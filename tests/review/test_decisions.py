@@ -4,8 +4,7 @@ import duckdb
 import pytest
 
 from bengali_kg import UserError
-from bengali_kg.build import enrichment, graph, releases
-from tests.helpers import computed, edit, new_build, query
+from tests.helpers import computed, edit, query, run_steps
 
 CATFISH, FISH, BIRD, SPARROW, ROOT, DO = 900044, 900040, 900025, 900030, 900000, 900386
 ACCEPTED = "SELECT head_id, tail_id FROM accepted_links"
@@ -84,7 +83,7 @@ def test_a_decided_link_leaves_the_suggestions_at_once_and_for_good(decide, comp
     with duckdb.connect(complete / "warehouse.duckdb", read_only=True) as client:
         assert client.execute(PROPOSED, [CATFISH]).fetchall()[0] == (second,)
     assert not query(complete, PROPOSED, DO)
-    enrichment.suggestions(new_build(complete))
+    run_steps(complete, "suggestions")
     assert len(query(complete, PROPOSED, CATFISH)) == 10
     assert (first,) not in query(complete, PROPOSED, CATFISH)
 
@@ -92,10 +91,8 @@ def test_a_decided_link_leaves_the_suggestions_at_once_and_for_good(decide, comp
 def test_an_accepted_link_informs_the_next_suggestions_and_nothing_else(decide, complete):
     assert (CATFISH,) in query(complete, PROPOSED, ROOT)
     decide("a", (CATFISH, FISH, "y"))
-    build = new_build(complete)
-    for step in (releases.wordnet, graph.triples, graph.edge_folds, enrichment.ranker, enrichment.suggestions):
-        step(build)
-    assert computed(build) == {"suggestions": 1}
+    run = run_steps(complete, "source", "triples", "edge_folds", "lexicon", "ranker_embedding", "ranker", "suggestions")
+    assert computed(run) == {"suggestions": 1}
     assert (CATFISH,) not in query(complete, PROPOSED, ROOT)  # it would now close a cycle
 
 
@@ -106,7 +103,7 @@ def test_decisions_outlive_the_cache_and_are_flagged_when_their_synsets_change(
     shutil.rmtree(complete / "artifacts")
     edit(sample_copy / "synsets/all.bengali", "মাগুর_মাছ", "মাগুর_মাছ,মদ্গুর")
     edit(sample_copy / "synsets/all.bengali", f"{SPARROW}\t", "999999\t")
-    releases.wordnet(new_build(complete, source=str(sample_copy)))
+    run_steps(complete, "source", source=str(sample_copy))
     assert query(complete, "SELECT flag FROM decisions") == [("changed",), ("gone",), (None,)]
     assert query(complete, ACCEPTED) == [(900010, 900009)]
 
@@ -118,12 +115,10 @@ def test_decisions_outlive_the_cache_and_are_flagged_when_their_synsets_change(
 
 def test_missing_inverses_are_accepted_in_bulk(command, complete, sample_copy, tmp_path):
     edit(sample_copy / "synset_relations/hyponymy.noun", "900000\t900001,", "900000\t")
-    for step in (releases.wordnet, graph.findings):
-        step(new_build(complete, source=str(sample_copy)))
+    run_steps(complete, "source", "findings", source=str(sample_copy))
     missing = "SELECT head_id, relation, tail_id FROM findings WHERE kind = 'missing_inverse'"
     assert (ROOT, "hyponymy", 900001) in query(complete, missing)
     command("review", "accept-repairs", "--reviewer=a")
     command("export", "iwn", tmp_path / "repaired")
-    for step in (releases.wordnet, graph.findings):
-        step(new_build(complete, source=str(tmp_path / "repaired")))
+    run_steps(complete, "source", "findings", source=str(tmp_path / "repaired"))
     assert not query(complete, missing)

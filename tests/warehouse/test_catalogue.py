@@ -7,11 +7,10 @@ import duckdb
 import pytest
 
 from bengali_kg import Warehouse
-from bengali_kg.build import releases
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.tables import TABLES
-from tests.helpers import QUICK, build_all, edit, new_build
+from tests.helpers import QUICK, build_all, edit, run_steps
 
 CLIENT = """
 import sys, duckdb
@@ -65,7 +64,7 @@ def test_an_open_client_loses_the_results_of_a_release_that_is_replaced(built, s
     with client(built / "warehouse.duckdb", read_only=True) as ask:
         edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
         assert ask("SELECT count(*) FROM evaluation_summary") == "[(12,)]"
-        releases.wordnet(new_build(built, source=str(sample_copy)))
+        run_steps(built, "source", source=str(sample_copy))
         assert ask("SELECT count(*) FROM evaluation_summary") == "[(0,)]"
 
 

@@ -7,13 +7,12 @@ import pyarrow.parquet as pq
 import pytest
 
 from bengali_kg import UserError
-from bengali_kg.build import releases
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.history import read_log
 from bengali_kg.warehouse.records import SNAPSHOTS
 from bengali_kg.warehouse.snapshots import read_snapshots
 from bengali_kg.warehouse.store import Store
-from tests.helpers import new_build, query
+from tests.helpers import query, run_steps
 
 SETTINGS_1 = 'format = 1\nsource = "pyiwn"\nlanguage = "hindi"\nepochs = 3\n[recipes.wide.hole]\ndim = 256\n'
 DECISION_2 = (
@@ -63,7 +62,7 @@ def test_releases_of_format_2_and_snapshots_of_format_1(tmp_path):
         (tmp_path / "history" / name).mkdir(parents=True)
         pq.write_table(pa.Table.from_pylist([{"release": 1, **row}]), tmp_path / f"history/{name}/1.parquet")
     (tmp_path / "history/releases.jsonl").write_text(RELEASE_2)
-    releases.wordnet(new_build(tmp_path))
+    run_steps(tmp_path, "source")
     assert query(tmp_path, "SELECT release, origin, synsets FROM releases") == [(1, "pyiwn", 9), (2, "sample", 566)]
     for table in SNAPSHOTS:
         row = SNAPSHOTS_1[table.name]
@@ -78,7 +77,7 @@ def test_a_manifest_of_format_1(tmp_path):
 
 def test_a_later_format_is_refused(built):
     (built / "history/decisions.jsonl").write_text('{"format": 3}')
-    (built / "manifest.json").write_text('{"format": 2}')
+    (built / "manifest.json").write_text('{"format": 3}')
     for read in (Store(built).current, lambda: read_log(Store(built), "decisions")):
         with pytest.raises(UserError, match="newer bengali-kg"):
             read()

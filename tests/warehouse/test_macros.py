@@ -5,10 +5,9 @@ import duckdb
 import pytest
 
 from bengali_kg import Warehouse
-from bengali_kg.build import releases
 from bengali_kg.warehouse.macros import TABLE_MACROS
 from bengali_kg.warehouse.views import contents
-from tests.helpers import new_build, query, write_release
+from tests.helpers import query, run_steps, write_release
 
 SYNSETS = "1\tউত্সব,বড়_দিন\t-\tnoun\n2\t4\t-\tnoun\n3\tc\t-\tnoun\n4\td\t-\tnoun\n5\tnull,nan\t-\tverb\n"
 
@@ -18,7 +17,7 @@ def small(tmp_path_factory):
     """1 → 2 → 3 → 4 → 2, where the second step is stated only as its inverse."""
     folder = tmp_path_factory.mktemp("small")
     write_release(folder / "r", SYNSETS, hypernymy_noun="1\t2\n3\t4\n4\t2\n", hyponymy_noun="3\t2\n2\t1\n")
-    releases.wordnet(new_build(folder, source=str(folder / "r")))
+    run_steps(folder, "source", source=str(folder / "r"))
     return folder
 
 
@@ -69,7 +68,7 @@ def test_ancestors_are_found_once_however_many_paths_lead_to_them(tmp_path):
     """Twenty levels of six synsets, each a kind of all six above it: 6¹⁹ paths."""
     parents = "".join(f"{i}\t{','.join(str(i // 6 * 6 + 6 + j) for j in range(6))}\n" for i in range(114))
     write_release(tmp_path / "r", "".join(f"{i}\tw{i}\t-\tnoun\n" for i in range(120)), hypernymy_noun=parents)
-    releases.wordnet(new_build(tmp_path, source=str(tmp_path / "r")))
+    run_steps(tmp_path, "source", source=str(tmp_path / "r"))
     assert query(tmp_path, "SELECT depth, synset_id FROM ancestors_of(0)") == [(i // 6, i) for i in range(6, 120)]
 
 

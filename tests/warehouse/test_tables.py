@@ -1,8 +1,9 @@
 import pyarrow as pa
 import pytest
 
-from bengali_kg.relational import table_of
+from bengali_kg.base.relational import table_of
 from bengali_kg.warehouse.checks import CHECKS, CheckFailed, enforce
+from bengali_kg.warehouse.parquet import digest_of_values
 from bengali_kg.warehouse.tables import SENSES
 
 TRIPLE = ("head", "relation", "tail")
@@ -59,3 +60,21 @@ def test_every_check_can_fail(table, row, check):
     broken = pa.concat_tables([SOUND[table], table_of([row], *SOUND[table].column_names)])
     with pytest.raises(CheckFailed, match=check):
         enforce(CHECKS, SOUND | {table: broken})
+
+
+def test_a_digest_follows_the_values_and_not_their_place_in_memory():
+    columns = [
+        ["ab", "c"],
+        ["a", "bc"],
+        ["ab", None],
+        ["ab", ""],
+        [None, "ab"],
+        [[1], [2, 3]],
+        [[1, 2], [3]],
+        [1.0, 2.0],
+    ]
+    assert len({digest_of_values(pa.table({"a": values})) for values in columns}) == len(columns)
+    for values in columns:
+        whole = pa.table({"a": values})
+        sliced = pa.concat_tables([pa.concat_tables([whole, whole]).combine_chunks()[2:3], whole[1:]])
+        assert digest_of_values(sliced) == digest_of_values(whole) != digest_of_values(whole.rename_columns(["b"]))

@@ -4,12 +4,11 @@ import duckdb
 import pytest
 
 from bengali_kg import Warehouse
-from bengali_kg.build import releases
-from bengali_kg.files import draft_of
+from bengali_kg.base.files import draft_of
 from bengali_kg.pipeline.launch import materialise
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.upkeep import sweep
-from tests.helpers import QUICK, Recorder, bengali_kg, build_all, computed, new_build, query
+from tests.helpers import QUICK, Recorder, bengali_kg, build_all, computed, query, run_steps
 
 
 def files(folder):
@@ -18,10 +17,10 @@ def files(folder):
 
 def test_only_the_current_and_the_previous_generation_are_kept(built):
     for size in (100, 50):
-        sweep(build_all(built, **QUICK | {"test_size": size}).store)
+        build_all(built, **QUICK | {"test_size": size})
         assert len(list(built.glob("artifacts/folds/*"))) == 2
         assert len(list(built.glob("artifacts/model/*"))) == 18 + 9
-    sweep(build_all(built, **QUICK | {"test_size": 50}).store)
+    build_all(built, **QUICK | {"test_size": 50})
     assert not computed(build_all(built, **QUICK | {"test_size": 100}))
 
 
@@ -37,8 +36,7 @@ def test_a_run_sweeps_what_a_killed_one_left_and_nothing_of_the_users(built):
 def test_a_sweep_after_a_loss_keeps_the_models(built, lost):
     (built / lost).rename(built.parent / "lost")
     sweep(Store(built))
-    releases.wordnet(build := new_build(built))
-    sweep(build.store)
+    run_steps(built, "source")
     assert "model" not in computed(build_all(built, **QUICK))
 
 
@@ -46,7 +44,7 @@ def test_prune_keeps_the_results_the_decisions_and_the_history(complete, command
     (tmp_path / "verdicts.csv").write_text("head_id,relation,tail_id,verdict\n900010,hypernymy,900009,accept\n")
     command("review", "import", tmp_path / "verdicts.csv", "--reviewer", "a")
     for url in (host.url + "&old", host.url):
-        releases.wordnet(new_build(complete, source=url))
+        run_steps(complete, "source", source=url)
     history, results = files(complete / "history"), query(complete, "FROM evaluation_summary")
     assert len(list(complete.glob("artifacts/source/*"))) == 2
     assert "Freed 0." in command("prune")
@@ -93,3 +91,9 @@ def test_a_moved_warehouse_works_after_any_command_in_an_ascii_locale(complete, 
     assert "পশু" in result.stdout or arguments[0] in ("run", "prune")
     with duckdb.connect(moved / "warehouse.duckdb") as connection:
         assert connection.execute("SELECT count(*) FROM evaluation_summary").fetchall() == [(13,)]
+
+
+def test_runs_that_replace_only_the_folds_leave_the_last_models_on_disk(built):
+    for seed in (1, 2):
+        run_steps(built, "folds", "edge_folds", **QUICK, split_seed=seed)
+    assert "model" not in computed(build_all(built, **QUICK))

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.wordnet import archives, release
 from bengali_kg.wordnet.release import read_release
 from bengali_kg.wordnet.sample import SAMPLE

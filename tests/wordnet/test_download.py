@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.wordnet import download as downloading
 from bengali_kg.wordnet.download import download
 from tests.helpers import pack

@@ -7,10 +7,9 @@ import unicodedata
 import pytest
 
 from bengali_kg import UserError, Warehouse
-from bengali_kg.build import releases
 from bengali_kg.wordnet.sample import SAMPLE
 from bengali_kg.wordnet.triples import word_triples
-from tests.helpers import new_build, parse, rows, write_release
+from tests.helpers import parse, rows, run_steps, write_release
 
 SYNSETS = "1\ta,b\t-\tnoun\n2\tc\t-\tnoun\n3\td\t-\tverb\n4\te\t-\tverb\n"
 
@@ -123,7 +122,7 @@ def test_counts_on_real_wordnets(real_data, folder, language, counts):
 
 
 def test_null_and_nan_are_words_of_princeton_all_the_way_to_sql(real_data, tmp_path):
-    releases.wordnet(new_build(tmp_path, source=str(real_data / "princeton"), language="english"))
+    run_steps(tmp_path, "source", source=str(real_data / "princeton"), language="english")
     found = Warehouse(tmp_path).sql("SELECT DISTINCT word FROM senses WHERE word IN ('null', 'nan') ORDER BY word")
     assert found.word.tolist() == ["nan", "null"]
     assert Warehouse(tmp_path).sql("FROM rejected_rows").empty

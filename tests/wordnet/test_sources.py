@@ -3,7 +3,7 @@ import sys
 import httpx
 import pytest
 
-from bengali_kg.errors import UserError
+from bengali_kg.base.errors import UserError
 from bengali_kg.wordnet.release import read_release
 from bengali_kg.wordnet.sample import SAMPLE
 from bengali_kg.wordnet.sources import locate, public_name, url_of

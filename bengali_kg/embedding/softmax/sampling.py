@@ -62,7 +62,7 @@ class Sampler:
         answers = self.answers[(self.starts[order] - counts.cumsum(0) + counts)[group] + self.numbers(len(group))]
         step, owners = group // self.batch_size, group % self.batch_size
 
-        # Negatives are dealt like cards, so all words get equal turns, and a word's place tells its step.
+        # Negatives are dealt like cards, so all words serve equally often, and a word's place tells its step.
         hands = len(self.seen) // self.negatives
         decks = torch.stack([self.seen[self.shuffled(len(self.seen))] for _ in range(math.ceil(self.steps / hands))])
         places = decks.new_empty(len(decks), self.word_count)
@@ -70,10 +70,11 @@ class Sampler:
         place = places[step // hands, answers] - step % hands * self.negatives
         false = ((place >= 0) & (place < self.negatives)).nonzero()[:, 0]
 
-        for words, *rest in zip(
-            self.words[order].split(self.batch_size),
-            self._by_step(answers, step),
-            decks[:, : hands * self.negatives].reshape(-1, self.negatives)[: self.steps],
+        asking = self.words[order].split(self.batch_size)
+        negatives = decks[:, : hands * self.negatives].reshape(-1, self.negatives)[: self.steps]
+        rows = map(torch.cat, zip(asking, self._by_step(answers, step), negatives, strict=True))
+        for parts in zip(
+            rows,
             self.slots[order].split(self.batch_size),
             counts.split(self.batch_size),
             self._by_step(owners, step),
@@ -81,7 +82,7 @@ class Sampler:
             self._by_step(owners[false] * self.negatives + place[false], step[false]),
             strict=True,
         ):
-            yield Batch(torch.cat([words, *rest[:2]]), *rest[2:])
+            yield Batch._make(parts)
 
     def _by_step(self, values: Tensor, step: Tensor) -> tuple[Tensor, ...]:
         return values.split_with_sizes(torch.searchsorted(step, self.numbers(self.steps + 1)).diff().tolist())

@@ -1,0 +1,1 @@
+"""The wordnet, the triples and the embeddings, in the formats of other programs."""

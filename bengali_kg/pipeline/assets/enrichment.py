@@ -1,0 +1,52 @@
+"""What the wordnet may lack, and what is wrong with it."""
+
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from bengali_kg.embedding.graph import Split
+from bengali_kg.embedding.tasks import Progress
+from bengali_kg.evaluation.encoding import triple_table
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
+from bengali_kg.evaluation.leak_free import WHOLE
+from bengali_kg.pipeline.declaring import asset
+from bengali_kg.pipeline.recording import record_in
+from bengali_kg.pipeline.tasks import each_fold, each_of
+from bengali_kg.review.state import ReviewState
+from bengali_kg.warehouse.records import SUGGESTION_HISTORY
+from bengali_kg.warehouse.tables import FINDINGS, PREDICTED_TRIPLES, SUGGESTIONS
+from bengali_kg.wordnet.findings import find_faults
+from bengali_kg.wordnet.links import edge_table
+
+if TYPE_CHECKING:
+    from bengali_kg.embedding.model import Model
+    from bengali_kg.enrichment.lexicon import Lexicon
+    from bengali_kg.enrichment.ranker import Ranker
+
+
+@asset(FINDINGS)
+def findings(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.Table:
+    return find_faults(synsets, edges, foreign_edges)
+
+
+# A review goes on between runs, and the view leaves a link out as soon as it is decided.
+@asset(SUGGESTIONS, each=each_fold([WHOLE]), record=record_in(SUGGESTION_HISTORY), outlives=("decisions",))
+def suggestions(
+    ranker: Ranker, lexicon: Lexicon, synsets: pa.Table, edges: pa.Table, decisions: pa.Table, progress: Progress
+) -> pa.Table:
+    """For the wordnet as reviewers have left it: with the links they accepted, and without any they decided."""
+    from bengali_kg.enrichment.suggestions import suggest_links
+
+    review = ReviewState.of(decisions, synsets)
+    decided = edge_table(review.decided)
+    return suggest_links(ranker, lexicon, synsets, review.apply(edges), decided, review.roots, progress)
+
+
+@asset(PREDICTED_TRIPLES, each=each_of("model", folds=FOLDS[:1], protocol=PAPER_PROTOCOL))
+def predicted_triples(
+    model: Model, split: Split, predictions: int, data: str, device: str, progress: Progress
+) -> pa.Table:
+    from bengali_kg.embedding.prediction import best_new_triples
+
+    triples, scores = best_new_triples(model, split, predictions, device, progress)
+    return triple_table(split.vocabulary, triples, score=scores, data=[data] * len(scores))

@@ -1,0 +1,134 @@
+"""From the trained models to their scores."""
+
+from functools import partial
+from statistics import mean
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from bengali_kg.embedding.graph import Split
+from bengali_kg.embedding.tasks import Progress
+from bengali_kg.evaluation.baselines import BASELINES
+from bengali_kg.evaluation.encoding import rank_table
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
+from bengali_kg.evaluation.leak_free import LEAK_FREE, edges_of
+from bengali_kg.evaluation.leakage import measure_leakage
+from bengali_kg.evaluation.metrics import relation_metrics, summarise
+from bengali_kg.evaluation.paper import PUBLISHED
+from bengali_kg.evaluation.synsets import edge_rank_table, embedding_ranks, tail_ranks
+from bengali_kg.pipeline.declaring import asset
+from bengali_kg.pipeline.recording import record_evaluations, record_in, split_facts
+from bengali_kg.pipeline.tasks import each_baseline, each_experiment, each_fold, each_of
+from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.records import METRIC_HISTORY
+from bengali_kg.warehouse.tables import CALIBRATION, EVALUATION_SUMMARY, LEAKAGE, METRICS, RANKS
+
+if TYPE_CHECKING:
+    from bengali_kg.embedding.model import Model
+    from bengali_kg.enrichment.lexicon import Lexicon
+    from bengali_kg.enrichment.ranker import Ranker
+
+
+@asset(LEAKAGE)
+def leakage(
+    senses: pa.Table,
+    edges: pa.Table,
+    triples: pa.Table,
+    folds: pa.Table,
+    edge_folds: pa.Table,
+    training_edges: pa.Table,
+) -> pa.Table:
+    return measure_leakage(senses, edges, triples, folds, edge_folds, training_edges)
+
+
+@asset(RANKS, each=each_of("model", protocol=PAPER_PROTOCOL))
+def paper_model_ranks(model: Model, split: Split, device: str, progress: Progress) -> pa.Table:
+    from bengali_kg.embedding.ranking import filtered_ranks
+
+    return rank_table(split, filtered_ranks(model, split, device, progress))
+
+
+@asset(RANKS, each=each_baseline(PAPER_PROTOCOL))
+def paper_baseline_ranks(split: Split, model_name: str, progress: Progress) -> pa.Table:
+    return rank_table(split, BASELINES[model_name](split, progress=progress))
+
+
+@asset(RANKS, each=each_of("model", protocol=LEAK_FREE))
+def leak_free_model_ranks(
+    model: Model,
+    synsets: pa.Table,
+    senses: pa.Table,
+    training_edges: pa.Table,
+    edge_folds: pa.Table,
+    fold: int,
+    device: str,
+    progress: Progress,
+) -> pa.Table:
+    training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
+    return edge_rank_table(synsets, test, embedding_ranks(model, synsets, senses, training, test, device, progress))
+
+
+@asset(RANKS, each=each_baseline(LEAK_FREE))
+def leak_free_baseline_ranks(
+    synsets: pa.Table, training_edges: pa.Table, edge_folds: pa.Table, model_name: str, fold: int, progress: Progress
+) -> pa.Table:
+    training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
+    baseline = partial(BASELINES[model_name], progress=progress)
+    return edge_rank_table(synsets, test, tail_ranks(baseline, synsets, training, test))
+
+
+@asset(RANKS, each=each_of("ranker", if_any=True))
+def leak_free_ranker_ranks(
+    ranker: Ranker,
+    lexicon: Lexicon,
+    synsets: pa.Table,
+    training_edges: pa.Table,
+    edge_folds: pa.Table,
+    fold: int,
+    progress: Progress,
+) -> pa.Table:
+    from bengali_kg.enrichment.measuring import ranker_ranks
+
+    training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
+    return edge_rank_table(synsets, test, ranker_ranks(ranker, lexicon, training, test, progress))
+
+
+@asset(CALIBRATION, each=each_fold())
+def calibration(
+    ranker: Ranker, lexicon: Lexicon, training_edges: pa.Table, edge_folds: pa.Table, fold: int, progress: Progress
+) -> pa.Table:
+    from bengali_kg.enrichment.measuring import ranker_calibration
+
+    return ranker_calibration(ranker, lexicon, edges_of(training_edges, fold), edges_of(edge_folds, fold), progress)
+
+
+@asset(METRICS, each=each_of("ranks"), record=record_evaluations)
+def metrics(ranks: pa.Table) -> pa.Table:
+    return relation_metrics(ranks)
+
+
+@asset(EVALUATION_SUMMARY, each=each_experiment, record=record_in(METRIC_HISTORY))
+def evaluation_summary(
+    metrics: list[pa.Table],
+    ranks: list[Artifact],
+    model: list[Artifact],
+    ranker: list[Artifact],
+    folds: Artifact,
+    edge_folds: Artifact,
+    protocol: str,
+    model_name: str,
+    data: str,
+) -> pa.Table:
+    trainings = [trained.facts for trained in [*model, *ranker] if trained.labels["fold"] in FOLDS] or [
+        {"seconds": 0.0}
+    ]
+    is_comparable = (data, protocol) == ("bengali", PAPER_PROTOCOL)
+    circumstances = {
+        "train_seconds": mean(training["seconds"] for training in trainings),
+        "rank_seconds": mean(ranking.facts["seconds"] for ranking in ranks),
+        "device": "+".join(sorted({str(training.get("device", "cpu")) for training in trainings})),
+        "data": data,
+        "published_mrr": PUBLISHED.get(model_name, {}).get("mrr") if is_comparable else None,
+        **split_facts(folds if protocol == PAPER_PROTOCOL else edge_folds),
+    }
+    return pa.Table.from_pylist([summarise(metrics) | circumstances])

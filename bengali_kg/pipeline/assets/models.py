@@ -1,0 +1,128 @@
+"""The embedding models and the ranker. torch is imported only once a task has to run."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from bengali_kg.embedding.devices import settled
+from bengali_kg.embedding.graph import Split
+from bengali_kg.embedding.recipe import Recipe
+from bengali_kg.embedding.recipes import RANKER_EMBEDDING
+from bengali_kg.embedding.tasks import Progress
+from bengali_kg.evaluation.encoding import split_of
+from bengali_kg.evaluation.folds import FOLDS
+from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs, word_graph
+from bengali_kg.evaluation.search import run_trial, trial_metrics
+from bengali_kg.pipeline.declaring import Files, Made, asset
+from bengali_kg.pipeline.recording import record_trainings
+from bengali_kg.pipeline.run import Run
+from bengali_kg.pipeline.tasks import each_fold, each_training, each_trial
+from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.tables import TRIALS
+
+if TYPE_CHECKING:
+    from bengali_kg.embedding.model import Model
+    from bengali_kg.enrichment.lexicon import Lexicon
+    from bengali_kg.enrichment.ranker import Ranker
+
+MODEL = Files(
+    "model",
+    "An embedding model for each fold of each protocol.",
+    "bengali_kg.embedding.model:Model",
+    models={
+        "distmult": "DistMult, the sum of head · relation · tail. It can't tell a pair from its reverse.",
+        "complex": "ComplEx, which is DistMult over complex numbers and so has direction.",
+        "hole": "HolE, the circular correlation of head and tail. It is equivalent to ComplEx.",
+    },
+)
+LEXICON = Files("lexicon", "What the synsets' words and glosses say of them.", "bengali_kg.enrichment.lexicon:Lexicon")
+EMBEDDING = Files("ranker_embedding", "A small ComplEx for each ranker, without the validation pairs.", MODEL.kind)
+RANKER = Files(
+    "ranker",
+    "Ranks a synset's missing links by spelling, glosses, the graph and embeddings. One is fitted for each leak-free "
+    "fold, and one on the whole wordnet.",
+    "bengali_kg.enrichment.ranker:Ranker",
+)
+RANKERS_AT_ONCE = 2  # each holds a gigabyte or so of features
+
+
+def recipe_has_changed(run: Run, trained: Artifact) -> bool:
+    recipe = run.settings.named(trained.labels["recipe"], trained.labels["engine"], trained.labels["model"])
+    return recipe is not None and asdict(recipe) != trained.facts["settings"]
+
+
+@asset(MODEL, each=each_training, record=record_trainings, is_outdated=recipe_has_changed)
+def model(split: Split, model_name: str, recipe: Recipe, device: str, native_bf16: bool, progress: Progress) -> Made:
+    from bengali_kg.embedding.training import train
+
+    exact = settled(recipe, device, native_bf16)
+    trained, losses = train(model_name, exact, split.vocabulary, split.train, device, progress)
+    return Made(trained, _training_facts(recipe, exact, losses))
+
+
+@asset(LEXICON)
+def lexicon(synsets: pa.Table) -> Lexicon:
+    from bengali_kg.enrichment.lexicon import Lexicon
+
+    return Lexicon.of(synsets)
+
+
+@asset(EMBEDDING, each=each_fold((*FOLDS, WHOLE)), record=record_trainings)
+def ranker_embedding(
+    senses: pa.Table,
+    training_edges: pa.Table,
+    edge_validation: pa.Table,
+    fold: int,
+    device: str,
+    native_bf16: bool,
+    progress: Progress,
+) -> Made:
+    split = word_graph(senses, without_pairs(edges_of(training_edges, fold), edge_validation))
+    trained, facts = model(split, "complex", RANKER_EMBEDDING, device, native_bf16, progress)
+    return Made(trained, facts | {"protocol": LEAK_FREE, "model": "complex", "recipe": "ranker", "engine": "torch"})
+
+
+@asset(
+    RANKER,
+    each=each_fold((*FOLDS, WHOLE), protocol=LEAK_FREE, model="ranker", recipe="tuned", engine="torch"),
+    record=record_trainings,
+    at_once=RANKERS_AT_ONCE,
+)
+def ranker(
+    lexicon: Lexicon,
+    ranker_embedding: Model,
+    senses: pa.Table,
+    training_edges: pa.Table,
+    edge_validation: pa.Table,
+    fold: int,
+    progress: Progress,
+) -> Ranker:
+    from bengali_kg.enrichment.fitting import fit_ranker
+
+    edges = without_pairs(edges_of(training_edges, fold), edge_validation)
+    return fit_ranker(lexicon, senses, edges, edge_validation, ranker_embedding, float(fold != WHOLE), progress)
+
+
+@asset(TRIALS, each=each_trial, record=record_trainings, is_outdated=recipe_has_changed)
+def trials(
+    senses: pa.Table,
+    triples: pa.Table,
+    validation: pa.Table,
+    model_name: str,
+    recipe: Recipe,
+    device: str,
+    native_bf16: bool,
+    progress: Progress,
+) -> Made:
+    """The job `search` makes these. As an asset in Dagster, they would be part of every "Materialize all"."""
+    split, exact = split_of(senses, triples, held_out=validation), settled(recipe, device, native_bf16)
+    trial = run_trial(model_name, exact, split, device, progress)
+    row = {**trial_metrics(split, trial), "train_seconds": trial.train_seconds, "device": device}
+    rows = pa.Table.from_pylist([row | {"settings": json.dumps(asdict(recipe))}])
+    return Made(rows, row | _training_facts(recipe, exact, trial.losses) | {"protocol": "search"})
+
+
+def _training_facts(recipe: Recipe, exact: Recipe, losses: list[float]) -> dict[str, Any]:
+    return {"settings": asdict(recipe), "precision": vars(exact).get("precision", "fp32"), "losses": losses}

@@ -1,0 +1,46 @@
+"""The report."""
+
+import pyarrow as pa
+
+from bengali_kg.pipeline.declaring import Files, Task, asset
+from bengali_kg.report.page import Page, render, template_version
+from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.history import Record
+from bengali_kg.warehouse.views import connect_to
+
+REPORT = Files(
+    "report",
+    "The results as one HTML file that needs nothing else, to send to a colleague.",
+    "bengali_kg.report.page:Page",
+)
+
+
+@asset(REPORT, each=lambda run: [Task({}, {"template": template_version()})])
+def report(
+    source: Artifact,
+    synsets: pa.Table,
+    senses: pa.Table,
+    edges: pa.Table,
+    rejected_rows: pa.Table,
+    changes: pa.Table,
+    decisions: pa.Table,
+    triples: Artifact,
+    model: list[Artifact],
+    leakage: pa.Table,
+    metrics: pa.Table,
+    evaluation_summary: pa.Table,
+    calibration: pa.Table,
+    findings: pa.Table,
+    suggestions: pa.Table,
+    release: Record,
+    template: str,  # only so that the key covers it
+) -> Page:
+    wordnet = {"synsets": synsets, "senses": senses, "edges": edges, "rejected_rows": rejected_rows, "changes": changes}
+    scores = {
+        "leakage": leakage,
+        "metrics": metrics,
+        "evaluation_summary": evaluation_summary,
+        "calibration": calibration,
+    }
+    with connect_to(**wordnet, **scores, findings=findings, suggestions=suggestions, decision_log=decisions) as views:
+        return render(views, release | source.facts, triples.facts["rows"], model)

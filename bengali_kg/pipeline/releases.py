@@ -1,0 +1,189 @@
+"""The step that takes a release in: fetch it, parse it, judge it, and note what it changed."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import datetime
+
+import pyarrow as pa
+
+from bengali_kg.base.errors import UserError
+from bengali_kg.base.files import read_note, replace_text
+from bengali_kg.pipeline.code import RELATIONAL, code_version
+from bengali_kg.pipeline.computing import Inputs, cached, compute
+from bengali_kg.pipeline.declaring import Step, Task
+from bengali_kg.pipeline.planning import plan_call
+from bengali_kg.pipeline.run import Run
+from bengali_kg.settings.layers import load_settings, remember
+from bengali_kg.warehouse import history
+from bengali_kg.warehouse.artifacts import Artifact, Current, Plan, digest_of
+from bengali_kg.warehouse.checks import COMPLETE, REACHABLE, READABLE, CheckFailed
+from bengali_kg.warehouse.parquet import add_table, read_table
+from bengali_kg.warehouse.records import CHANGE_HISTORY, SUGGESTION_HISTORY
+from bengali_kg.warehouse.schema import Table
+from bengali_kg.warehouse.snapshots import read_snapshots, write_snapshot
+from bengali_kg.warehouse.tables import CHANGES, SOURCE
+from bengali_kg.wordnet import health
+from bengali_kg.wordnet.changes import COMPARED, list_changes
+from bengali_kg.wordnet.download import DOWNLOADS, copy_of, download
+from bengali_kg.wordnet.release import Release, read_release
+from bengali_kg.wordnet.sample import is_sample
+from bengali_kg.wordnet.sources import NoSource, lasting_name, locate, public_name, url_of
+
+LAST_LOOK = ".last_look.json"
+
+
+def take_release(run: Run, step: Step) -> None:
+    """Publish the source and the tables parsed from it together, so that a bad release leaves the last good one."""
+    releases = history.read_log(run.store, "releases")
+    _require_one_language(run, releases)
+    name = lasting_name(run.settings.source, run.store.root.parent)
+    source = _source(run, name)
+    with _as_check():
+        parsing = plan_call(run, step.makers[0], Task({}), Current([source]))
+        tables = cached(run, parsing) or compute(run, parsing, Inputs(run.store, [parsing]))
+    release = releases[-1] if releases else None
+    if release and release["checksum"] == source.facts["checksum"]:
+        changes = _changes(run, source, release, lambda: read_snapshots(run.store, CHANGE_HISTORY, release["release"]))
+    else:
+        changes = _admit(run, source, tables, release)
+    if run.settings.remember_source:
+        run.staging.once_shown(lambda: remember(run.store.root, source=name, language=run.settings.language))
+    elif not _is_remembered(run, name):
+        run.reporter.warn("This source is for this run alone. To keep it, add remember_source: true.")
+    run.staging.publish([source, *tables, changes])
+
+
+def is_published(run: Run) -> bool:
+    """Whether the published source is the one that the run's settings name."""
+    origin = public_name(lasting_name(run.settings.source, run.store.root.parent))
+    return _held(run, origin=origin, language=run.settings.language) is not None
+
+
+def _is_remembered(run: Run, name: str) -> bool:
+    return name == lasting_name(load_settings(run.store.root, {}).source, run.store.root.parent)
+
+
+def _source(run: Run, name: str) -> Artifact:
+    language, warn, downloads = run.settings.language, run.reporter.warn, run.store.root / DOWNLOADS
+    facts = {"origin": public_name(name), "language": language}
+    # Only the remembered source may fail and be stood in for. Another URL may have the same public name.
+    remembered = _is_remembered(run, name)
+    held = _held(run, **facts) if remembered else None
+    if run.settings.keep_release:
+        if not held:
+            raise UserError(f"The warehouse has no release from {facts['origin']} to keep. Run without keep_release.")
+        return held
+    try:
+        path = locate(name, lambda url: download(url, downloads))
+    except NoSource as absence:
+        # The last download comes second, as it may be a release that failed its checks.
+        if not (held or (remembered and (url := url_of(name)) and (path := copy_of(url, downloads)).exists())):
+            raise
+        problem = f"{absence.cause} The last good look was {_last_good_look(run)}."
+        run.failed_checks[REACHABLE] = problem
+        warn(f"{problem} Using the copy that the warehouse has.")
+        if held:
+            return held
+    else:
+        if remembered or run.settings.remember_source:
+            replace_text(run.store.root / LAST_LOOK, json.dumps({"time": history.now()}))
+    with _as_check() if held else nullcontext():
+        release = read_release(path, language)
+    if release.skipped:
+        warn(f"Skipped these files and folders, which the layout does not have: {', '.join(release.skipped)}.")
+    facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language
+    facts["checksum"] = digest_of(release.checksums())
+    plan = Plan("source", code_version(source_lines, RELATIONAL), values=facts)
+    return _table(run, SOURCE, plan, lambda: source_lines(release))
+
+
+def source_lines(release: Release) -> pa.Table:
+    return release.lines()
+
+
+def _last_good_look(run: Run) -> str:
+    looks = [*history.read_log(run.store, "releases"), read_note(run.store.root / LAST_LOOK)]
+    time = max(look.get("time", "") for look in looks)
+    return f"on {datetime.fromisoformat(time):%Y-%m-%d at %H:%M} UTC" if time else "not recorded"
+
+
+@contextmanager
+def _as_check() -> Iterator[None]:
+    """A release that gives nothing to build on fails a check too, though it can't be accepted."""
+    try:
+        yield
+    except CheckFailed:
+        raise
+    except UserError as error:
+        raise CheckFailed(READABLE, str(error)) from error
+
+
+def _admit(run: Run, source: Artifact, parsed: list[Artifact], last: history.Record | None) -> Artifact:
+    """Number a new release, if it passes its checks or the user accepts it, and return its changes."""
+    tables = _read(run, parsed)
+    sizes = health.sizes_of(tables)
+    problems = {READABLE: health.unreadable(read_table(run.store, source), tables["rejected_rows"])}
+    # Any wordnet may replace the sample that a warehouse was tried out on.
+    if last and (last["data"] != "sample" or _held(run, origin=source.facts["origin"])):
+        problems[COMPLETE] = health.losses(last, sizes)
+    for check, problem in problems.items():
+        if problem and not run.settings.accept_release:
+            raise CheckFailed(
+                check,
+                f"{problem} The warehouse is as it was. Run with --accept-release to take the release anyway, or with "
+                "--keep-release to go on with the last one.",
+            )
+    if despite := " ".join(filter(None, problems.values())):
+        run.reporter.warn(f"Accepted the release, as asked. {despite}")
+
+    number = last["release"] + 1 if last else 1
+    related = last and last["data"] == source.facts["data"]
+    changes = _compare(run, tables) if related else CHANGES.schema.empty_table()
+    facts = {name: value for name, value in source.facts.items() if name != "rows"}
+    release = {"id": number, "release": number, "time": history.now(), **facts, **sizes}
+    run.new_release = release = release | {"accepted_despite": despite or None}
+    run.staging.once_shown(lambda: write_snapshot(run.store, CHANGE_HISTORY, number, changes))
+    run.staging.once_shown(lambda: history.append(run.store, "releases", [release]))
+    return _changes(run, source, release, lambda: changes)
+
+
+def _compare(run: Run, tables: dict[str, pa.Table]) -> pa.Table:
+    published = run.staging.published
+    intact = [published[name] for name in COMPARED if name in published and run.store.find(published[name])]
+    if len(intact) < len(COMPARED):
+        run.reporter.warn("The tables of the last release are lost, so the changes in this one can't be listed.")
+        return CHANGES.schema.empty_table()
+    return list_changes(_read(run, intact), tables, read_snapshots(run.store, SUGGESTION_HISTORY))
+
+
+def _held(run: Run, **facts: str) -> Artifact | None:
+    """The published source, if these facts are true of it."""
+    return next((held for held in run.staging.current().all("source") if facts.items() <= held.facts.items()), None)
+
+
+def _changes(run: Run, source: Artifact, release: history.Record, rows: Callable[[], pa.Table]) -> Artifact:
+    plan = Plan(
+        "changes", "", {source.address: source.digest}, {"release": release["release"], "time": release["time"]}
+    )
+    return _table(run, CHANGES, plan, rows)
+
+
+def _table(run: Run, table: Table, plan: Plan, rows: Callable[[], pa.Table]) -> Artifact:
+    if found := run.store.find(plan):
+        return found
+    run.computed.add(plan.key)
+    return add_table(run.store, plan, table.conform(rows()), dict(plan.values))
+
+
+def _read(run: Run, artifacts: list[Artifact]) -> dict[str, pa.Table]:
+    return {artifact.name: read_table(run.store, artifact) for artifact in artifacts}
+
+
+def _require_one_language(run: Run, releases: list[history.Record]) -> None:
+    for release in releases:
+        if release["data"] != "sample" and release["language"] != run.settings.language:
+            raise UserError(
+                f"{run.store.root} holds {release['language'].title()}, and a warehouse keeps one language. "
+                f"Use --language {release['language']}, or give {run.settings.language!r} a --warehouse of its own."
+            )
