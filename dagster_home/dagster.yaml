@@ -7,6 +7,10 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 
+# What reaches the terminal that serves the UI. A run's page has all its events.
+python_logs:
+  python_log_level: WARNING
+
 # Don't ask for votes or invite to a chat on the first visit.
 nux:
   enabled: false

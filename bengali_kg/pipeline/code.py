@@ -123,14 +123,18 @@ def _drop_wording(node: ast.AST) -> None:
             node.value = ast.Constant("")
         case ast.Raise(ast.Call(ast.Name(error))) if error.endswith("Error"):
             node.exc = None
+        case ast.ClassDef(error) if error.endswith("Error"):
+            node.body = []
 
 
 def _pieces(statement: ast.stmt) -> Iterator[tuple[str, Piece]]:
     match statement:
         case ast.Import() | ast.ImportFrom() | ast.If(ast.Name("TYPE_CHECKING"), orelse=[]) | ast.Expr(ast.Constant()):
             pass
+        # A declaration says where an asset runs and what is done with its result, and not what that is.
+        case ast.Expr(ast.Call(ast.Name("add_step"))):
+            pass
         case ast.FunctionDef(name):
-            # An asset's decorator says where it runs and what is done with its result, and not what that is.
             statement.decorator_list = [d for d in statement.decorator_list if not ast.unparse(d).startswith("asset(")]
             yield name, _piece(statement)
         case ast.ClassDef(name):
@@ -154,4 +158,14 @@ def _piece(statement: ast.stmt) -> Piece:
                 qualifiers.add(node.value)
         elif isinstance(node, ast.Name) and node not in qualifiers:
             names.add(node.id)
-    return Piece(digest_of(ast.dump(statement)), names, attributes)
+    hidden = _parameters(statement) if isinstance(statement, ast.FunctionDef) else set()
+    return Piece(
+        digest_of(ast.dump(statement)), {name for name in names if name.split(".")[0] not in hidden}, attributes
+    )
+
+
+def _parameters(function: ast.FunctionDef) -> set[str]:
+    """Those that hide the module's own names, as a parameter that is named after another asset does."""
+    signature = list(ast.walk(function.args))
+    in_defaults = {node.id for node in signature if isinstance(node, ast.Name)}
+    return {node.arg for node in signature if isinstance(node, ast.arg)} - in_defaults

@@ -1,7 +1,5 @@
 """The code location that `bengali-kg ui` and `dg dev` load."""
 
-import logging
-
 import dagster as dg
 
 from bengali_kg.pipeline.materialising import ASSETS
@@ -14,20 +12,11 @@ from bengali_kg.warehouse.api import Warehouse
 JOB = dg.define_asset_job("build", description="Materialise every asset, computing only what has changed.")
 
 
-@dg.logger({"log_level": dg.Field(str, default_value="WARNING")})
-def terminal(context: dg.InitLoggerContext) -> logging.Logger:
-    """What reaches the terminal, in plain lines. The run's page has the whole log."""
-    logger = logging.Logger("dagster", context.logger_config["log_level"])
-    logger.addHandler(logging.StreamHandler())
-    return logger
-
-
 def definitions(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.Definitions:
     return dg.Definitions(
         assets=ASSETS,
         jobs=[JOB, search],
         resources={"settings": run_resource(warehouse, reporter, **unrecorded)},
-        loggers={"console": terminal},
         # A process for each step would cost 2 s each time. Steps spread their own tasks over the cores.
         executor=dg.in_process_executor,
     )

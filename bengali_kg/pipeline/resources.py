@@ -26,8 +26,8 @@ LOG_EVERY = 10  # seconds between two lines on one task
 class LogReporter:
     """Progress as lines in the run's event log."""
 
-    def __init__(self, log: logging.Logger) -> None:
-        self.log = log
+    def __init__(self, instance: dg.DagsterInstance, record: dg.DagsterRun, log: logging.Logger) -> None:
+        self.instance, self.record, self.log = instance, record, log
         self._last_line: dict[str, float] = {}
 
     def progress(self, task: str, done: float) -> None:
@@ -37,7 +37,7 @@ class LogReporter:
             self.note(f"{task}: {done:.0%}")
 
     def note(self, message: str) -> None:
-        self.log.info(message)
+        self.instance.report_engine_event(message, self.record)  # which, unlike a logger, spares the terminal
 
     def warn(self, message: str) -> None:
         self.log.warning(in_launchpad_terms(visible(message)))
@@ -78,7 +78,8 @@ def run_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrec
         forget_secrets(Path(instance.root_directory))
         planned = instance.get_execution_plan_snapshot(record.execution_plan_snapshot_id or "").step_keys_to_execute
         config = context.resource_config | unrecorded
-        with alive(instance, record.run_id), open_run(warehouse.path, config, reporter or LogReporter(log)) as run:
+        told = reporter or LogReporter(instance, record, log)
+        with alive(instance, record.run_id), open_run(warehouse.path, config, told) as run:
             launched = DagsterRun(run, set(planned), str if reporter else in_launchpad_terms)
             try:
                 yield launched

@@ -15,12 +15,12 @@ OF_A_RECIPE = {"recipe", "engine", *ModelChanges.model_fields}
 
 def require_upstream_as_set(run: Run, step: Step, selected: Collection[str]) -> None:
     for above in upstream_of(step):
-        given = [name for name in run.for_this_run if name in _settings_of(above)]
+        given = sorted(_settings_of(above) & run.for_this_run.keys())
         if given and above.name not in selected and not _is_as_set(run, above):
             assets = "the models" if above.name == "model" else above.name
             raise UserError(
-                f"{given[0]} would change {assets}, which this run leaves out. Select that and all below it, "
-                f"or leave {given[0]} out."
+                f"{' or '.join(given)} would change {assets}, which this run leaves out. Select that and all below it, "
+                "or leave the setting out."
             )
 
 

@@ -26,9 +26,7 @@ class Artifact:
     digest: str  # a hash of its values, however they are written
     checksum: str  # a hash of its files
     sizes: dict[str, int]  # of its files, in bytes
-    inputs: dict[
-        str, str
-    ]  # the digest of each input, by its address; or by its name, for all the artifacts of that name
+    inputs: dict[str, str]  # the digest of each, by its address; or by its name, for all the artifacts of that name
     facts: dict[str, Any]  # what is worth knowing without opening it, such as its rows and its time
 
     @classmethod
@@ -76,8 +74,8 @@ class Current:
 
         @cache
         def digest_now(reference: str) -> str | None:
-            if reference in by_address:
-                return by_address[reference].digest if is_current(reference) else None
+            if "/" in reference:
+                return by_address[reference].digest if reference in by_address and is_current(reference) else None
             parts = [part for address, part in by_address.items() if part.name == reference and is_current(address)]
             return joint_digest(parts) if parts else None
 

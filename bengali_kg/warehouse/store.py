@@ -67,6 +67,7 @@ class Store:
             (draft / RECORD).write_bytes(json.dumps(asdict(artifact)).encode())
             shutil.rmtree(folder, ignore_errors=True)
             draft.rename(folder)
+            self._intact[plan.key] = artifact
             return artifact
         finally:
             shutil.rmtree(draft, ignore_errors=True)

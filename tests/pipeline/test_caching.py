@@ -90,7 +90,7 @@ def test_a_lost_table_is_hidden_and_then_rebuilt(built, damage):
     store = new_run(built).store
     damage(store.folder(store.current().one("folds")) / "table.parquet")
     assert query(built, "SELECT count(*) FROM ranks WHERE protocol = 'paper'") == [(0,)]
-    assert set(computed(build_all(built, **QUICK))) == {"folds", "validation"}
+    assert set(computed(build_all(built, **QUICK))) == {"folds", "validation", "evaluation_summary"}
     assert query(built, "SELECT count(*) FROM evaluation_summary") == [(12,)]
 
 

@@ -55,7 +55,7 @@ def package(tmp_path):
         ("warehouse/tables.py", '"A word."', '"One word."', set()),
         ("embedding/recipe.py", "Passes over", "Rounds over", set()),
         ("embedding/model.py", "Lower learning_rate", "Use a lower learning_rate", set()),
-        ("embedding/model.py", "min(k, int", "max(k, int", set()),
+        ("embedding/model.py", "min(k, int", "max(k, int", {"ranker"}),  # which has `.tails` of its own
         ("embedding/overlay.py", "DGL-KE failed with", "DGL-KE ended with", set()),
         ("embedding/devices.py", "no NVIDIA driver is installed", "there is no driver", set()),
         ("embedding/training.py", "The training loop.", "Training.", set()),

@@ -102,7 +102,7 @@ def test_the_source_of_a_run_that_fails_is_not_kept(built, sample_copy):
 @pytest.mark.parametrize(
     ("asset", "setting", "cause"),
     [
-        ("complex", {"split_seed": 5}, "split_seed would change"),
+        ("complex", {"split_seed": 5}, "split_seed or test_size would change folds"),
         ("complex", {"source": "nowhere"}, "source would change source"),
         ("ranks", {"epochs": 2}, "would change the models"),
         ("complex", {"recipe": "tunned"}, "There is no recipe 'tunned'"),
@@ -117,7 +117,7 @@ def test_a_model_that_is_retrained_alone_says_how_to_score_it(built):
     assert launch(built, ["complex"], **QUICK, split_seed=0, seed=1) == []
     with open_instance(built) as instance:
         event = instance.get_latest_materialization_event(dg.AssetKey("complex"))
-        log = [entry.user_message for entry in instance.all_logs(event.run_id)]
+        log = [entry.message for entry in instance.all_logs(event.run_id)]
     assert "Materialise ranks" in event.asset_materialization.metadata["results"].value
     assert "model: 0 from the cache, 6 to compute." in log
 

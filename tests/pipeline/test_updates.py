@@ -132,7 +132,7 @@ def test_untranslated_synsets_are_no_fault_and_anything_may_follow_the_sample(bu
 def test_acceptance_is_never_a_lasting_setting(tmp_path):
     (tmp_path / "settings.toml").write_text("accept_release = true")
     with pytest.raises(UserError, match="for one run"):
-        new_run(tmp_path)
+        run_steps(tmp_path, "source")
 
 
 def test_a_url_that_differs_only_in_its_query_must_work_before_it_is_remembered(built, host):

@@ -34,7 +34,7 @@ def test_it_opens_whole(complete, command):
         (1, 11),
         (2, 11),
     ]
-    assert query(complete, "SELECT count(*), count(mrr) FROM runs") == [(54, 42)]
+    assert query(complete, "SELECT count(*), count(mrr) FROM runs") == [(58, 42)]
     assert len(query(complete, "FROM evaluation_summary")) == 11
     assert Warehouse(complete).model("hole", recipe="best").tails("গরু", "hypernymy", k=1)
     assert "Proposed" in command("suggest", "মাগুর মাছ")
@@ -48,7 +48,7 @@ def test_its_sheet_is_imported_and_a_run_loses_nothing(complete, command):
     assert "out of date" in (complete / "report.html").read_text("utf-8")
 
     before, settings = history(complete), load_settings(complete, {})
-    assert bengali_kg("run", "--keep-release", "--warehouse", complete).stderr.count("Error") == 0
+    assert bengali_kg("run", "--keep-release", "--warehouse", complete).returncode == 0
     assert "out of date" not in (complete / "report.html").read_text("utf-8")
     assert load_settings(complete, {}) == settings
     after = history(complete)

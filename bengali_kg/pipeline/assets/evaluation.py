@@ -119,9 +119,9 @@ def evaluation_summary(
     model_name: str,
     data: str,
 ) -> pa.Table:
-    trainings = [trained.facts for trained in [*model, *ranker] if trained.labels["fold"] in FOLDS] or [
-        {"seconds": 0.0}
-    ]
+    trainings = [trained.facts for trained in [*model, *ranker] if trained.labels["fold"] in FOLDS]
+    if not trainings:  # a baseline
+        trainings = [{"seconds": 0.0, "device": "cpu"}]
     is_comparable = (data, protocol) == ("bengali", PAPER_PROTOCOL)
     circumstances = {
         "train_seconds": mean(training["seconds"] for training in trainings),
