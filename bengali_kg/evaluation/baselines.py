@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 type Ranks = NDArray[np.float64]
 type Eligible = NDArray[np.bool_] | None  # (slots, words): the others tie for last
-type Votes = Callable[
-    [int, Ids], csr_array
-]  # given a slot and the words that ask in it: (queries, words) whole numbers
+type Votes = Callable[[int, Ids], csr_array]  # for a slot and the words that ask in it: (queries, words) whole numbers
 
 CHUNK = 1000  # queries whose votes are held at a time
 
@@ -38,8 +36,8 @@ def synonym_vote(split: Split, eligible: Eligible = None, progress: Progress = l
     """The inverse triple, then the number of links among the two words' synonyms, then popularity."""
     from scipy.sparse import eye_array
 
-    relations, implied = split.vocabulary.relations, _inverted(split)
-    inverted, linked = _by_slot(split, implied), _by_slot(split, np.concatenate([split.train, implied]))
+    relations = split.vocabulary.relations
+    inverted, linked = _by_slot(split, _inverted(split)), _by_slot(split, split.train)
     synonyms = eye_array(len(split.vocabulary.words), dtype=np.int64, format="csr")
     if SYNONYMY in relations:
         synonyms = (synonyms + linked[relations.index(SYNONYMY)]).sign()

@@ -62,7 +62,8 @@ def serve(warehouse: Warehouse, port: int) -> None:
     follow_move(Store(warehouse.path), print)
     report = serve_report(warehouse.path / REPORT, LOOPBACK)
     os.environ.update({"DAGSTER_HOME": home, ENVIRONMENT_VARIABLE: str(warehouse.path), REPORT_URL: report})
-    print(f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}/asset-groups. Stop it with Ctrl-C.")
+    print(f"Starting the UI for {warehouse.path} at http://{LOOPBACK}:{port}/assets. Stop it with Ctrl-C.")
+    print("To build everything, open Lineage there and click Materialize all.")
     for schedule in planned:
         print(f"While it runs, it looks for an update on the schedule {schedule.cron_schedule} (UTC).")
     print(f"The report is at {report}", flush=True)

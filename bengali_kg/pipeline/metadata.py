@@ -69,7 +69,7 @@ def _preview(run: Run, parts: list[Artifact]) -> dg.MetadataValue[Any]:
     each = max(1, PREVIEW_ROWS // len(parts))
     rows = [row for part in parts for row in first_rows(run.store, part, each)]
     if parts[0].name == "suggestions" and rows:
-        rows = _as_sentences(run, rows)
+        return _table(_as_sentences(run, rows))
     return dg.MetadataValue.md(_markdown_table(list(rows[0]), (row.values() for row in rows)) if rows else "No rows.")
 
 
@@ -82,7 +82,6 @@ def _as_sentences(run: Run, suggestions: list[dict[str, Any]]) -> list[dict[str,
         {
             "link": f"{names[row['head_id']]} {reads(row['relation'])} {names[row['tail_id']]}",
             "confidence": row["confidence"],
-            "evidence": row["evidence"],
         }
         for row in suggestions
     ]

@@ -53,7 +53,9 @@ def check_specs(step: Step) -> list[dg.AssetCheckSpec]:
 def _metadata(output: Output) -> dict[str, object]:
     if isinstance(output, Table):
         columns = [dg.TableColumn(column.name, column.kind, column.description) for column in output.columns]
-        return {"dagster/column_schema": dg.TableSchema(columns), "dagster/table_name": output.name}
+        # The UI puts a schema of that name above all else, where this one would push the results out of sight.
+        key = "columns" if output.name == "evaluation_summary" else "dagster/column_schema"
+        return {key: dg.TableSchema(columns), "dagster/table_name": output.name}
     # A browser won't follow a link from a page to a file, so `bengali-kg ui` serves the report.
     if output.name == "report" and (url := os.environ.get(REPORT_URL)):
         return {"open": dg.MetadataValue.url(url)}

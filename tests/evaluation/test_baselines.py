@@ -45,12 +45,12 @@ def test_synonym_vote_counts_the_links_between_synonyms(seed, restricted):
     triples, count = training_facts(split)
     inverted = {(t, r, h) for r, s in inverse_relations(split).items() for h, other, t in triples if other == s}
     synonyms = {word: {word} | {t for h, r, t in triples if (h, r) == (word, 2)} for word in range(30)}
-    eligible, links = np.random.default_rng(seed).random((6, 30)) < (0.7 if restricted else 1), triples | inverted
+    eligible = np.random.default_rng(seed).random((6, 30)) < (0.7 if restricted else 1)
 
     def score(side, h, r, t):
         if not (eligible[r, t] if side == "tail" else eligible[split.vocabulary.head_slots[r], h]):
             return (-1,)
-        votes = sum((a, r, b) in links for a in synonyms[h] for b in synonyms[t])
+        votes = sum((a, r, b) in triples for a in synonyms[h] for b in synonyms[t])
         return (h, r, t) in inverted, votes, count(side, h, r, t)
 
     assert synonym_vote(split, eligible).tolist() == brute_force_ranks(split, score)
