@@ -22,8 +22,8 @@ from bengali_kg.wordnet.release import read_release
 
 def measure(source: Path, language: str, fold: int) -> None:
     tables = parse_source(read_release(source, language).lines())
-    synsets, senses = tables["synsets"], tables["senses"]
-    held_out = hold_out_pairs(tables["edges"], senses, seed=0)
+    synsets, senses = tables["base_synsets"], tables["base_senses"]
+    held_out = hold_out_pairs(tables["base_edges"], senses, seed=0)
     validation, training = held_out["edge_validation"], edges_of(held_out["training_edges"], fold)
     fitting = without_pairs(training, validation)
     known, test = (fitting, validation) if fold == WHOLE else (training, edges_of(held_out["edge_folds"], fold))

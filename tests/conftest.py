@@ -2,6 +2,7 @@ import csv
 import os
 import shutil
 import time
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -89,6 +90,34 @@ def command(complete, capsys):
         return capsys.readouterr().out
 
     return run
+
+
+@pytest.fixture
+def submit(command, tmp_path):
+    """Imports a sheet of the given rows, each a dict of cells. A row without a verdict is accepted."""
+    names = (f"sheet{number}.csv" for number in count())
+
+    def run(reviewer, *rows, options=(), name=None):
+        rows = [{"edit": "", "verdict": "accept"} | row for row in rows]
+        with (tmp_path / (name or next(names))).open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list({column: None for row in rows for column in row}))
+            writer.writeheader()
+            writer.writerows(rows)
+        return command("review", "import", file.name, "--reviewer", reviewer, *options)
+
+    return run
+
+
+@pytest.fixture
+def sheet(command, tmp_path):
+    """Exports a sheet, and returns its rows."""
+
+    def export(*options):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.csv"
+        command("review", "export", path, *options)
+        return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+    return export
 
 
 @pytest.fixture

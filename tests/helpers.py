@@ -167,3 +167,12 @@ def read_word2vec(path):
             vectors[word] = [np.float32(number) for number in floats]
         assert file.read() in (b"", b"\n")
         return vectors
+
+
+def link(head, tail, edit="add link", **cells):
+    """A row of a review sheet, on hypernymy."""
+    return {"edit": edit, "head_id": head, "relation": "hypernymy", "tail_id": tail, **cells}
+
+
+def change(edit, synset_id=None, **cells):
+    return {"edit": edit, "head_id": synset_id, **cells}

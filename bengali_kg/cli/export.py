@@ -15,7 +15,7 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it."
 
 @app.command()
 def iwn(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """The wordnet with its accepted links, in pyiwn's layout."""
+    """The edited wordnet in pyiwn's layout, and a list of the changes."""
     from bengali_kg.export.wordnet import export_iwn
 
     print(export_iwn(Warehouse(warehouse).store(), folder))
@@ -23,7 +23,7 @@ def iwn(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
 
 @app.command()
 def lmf(folder: Folder, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """The wordnet as WN-LMF 1.4, and an extension with the accepted links."""
+    """WN-LMF 1.4: the wordnet, an extension with the additions, the edited whole, and a list of the changes."""
     from bengali_kg.export.wordnet import export_lmf
 
     print(export_lmf(Warehouse(warehouse).store(), folder))

@@ -1,30 +1,26 @@
 """`bengali-kg review`: sheets for lexicographers, and their verdicts."""
 
-import sys
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from bengali_kg.base.errors import UserError
 from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
 from bengali_kg.warehouse.api import Warehouse
 
-if TYPE_CHECKING:
-    from bengali_kg.review.synsets import Wordnet
-    from bengali_kg.review.verdicts import Verdict
+app = typer.Typer(help="Have lexicographers check the suggestions, and edit the wordnet.", no_args_is_help=True)
 
-app = typer.Typer(help="Have lexicographers check the suggestions.", no_args_is_help=True)
-
-Sheet = Annotated[Path, typer.Argument(help="An .xlsx or a .csv file.")]
+Sheet = Annotated[Path, typer.Argument(help="An .xlsx, a .csv or a .tsv file.")]
 Reviewer = Annotated[str, typer.Option(help="Whose verdicts these are. A reviewer can revise their own.")]
 
 
 @app.command("export")
 def export_sheet(
     file: Sheet,
+    kind: Annotated[
+        Literal["links", "findings", "disputed", "flagged"],
+        typer.Option(help="Suggested links, repairs of faults, or decided edits that need another look."),
+    ] = "links",
     limit: Annotated[int, typer.Option(min=1, max=100_000, help="The most rows.")] = 200,
     relation: Annotated[str | None, typer.Option(help="Only this relation.")] = None,
     pos: Annotated[PartOfSpeech | None, typer.Option(help="Only heads of this part of speech.")] = None,
@@ -32,66 +28,75 @@ def export_sheet(
         str | None, typer.Option(metavar="WORD", help="Only what is, or would be, below this word.")
     ] = None,
     part: Annotated[str, typer.Option(metavar="K/N", help="One of N parts that share no head, such as 1/3.")] = "1/1",
-    flagged: Annotated[
-        bool, typer.Option("--flagged", help="Instead, decided links whose words have changed.")
-    ] = False,
+    flagged: Annotated[bool, typer.Option("--flagged", help="Short for --kind flagged.")] = False,
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
-    """Write a sheet of the most confident undecided proposals."""
-    from bengali_kg.review.batch import Batch, sheet_rows
-    from bengali_kg.review.sheets import write_sheet
-    from bengali_kg.review.synsets import Wordnet
-    from bengali_kg.warehouse.views import connect, holds_sample
-    from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+    """Write a sheet of what awaits review."""
+    from bengali_kg.cli import reviewing
+    from bengali_kg.review.batch import Batch
 
-    store = Warehouse(warehouse).store()
-    current = store.current()
-    current.one("synsets" if flagged else "suggestions")
-    with connect(store) as connection:
-        rows = sheet_rows(Wordnet(connection), Batch(limit, relation, pos, under, part, flagged))
-    if not rows:
-        raise UserError("Nothing in this batch awaits review, so no sheet was written.")
-    sample = holds_sample(current)
-    write_sheet(file, [row | {"data": "model-written sample"} for row in rows] if sample else rows)
-    print(f"Wrote {len(rows):,} rows to {file}.", *[SAMPLE_NOTICE] * sample)
+    reviewing.export(
+        Warehouse(warehouse), file, Batch("flagged" if flagged else kind, limit, relation, pos, under, part)
+    )
 
 
 @app.command("import")
-def import_sheet(file: Sheet, reviewer: Reviewer, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """Take a sheet's verdicts in: all of them or, if a row has a problem, none."""
-    from bengali_kg.review.sheets import read_sheet
-    from bengali_kg.review.verdicts import read_verdicts
+def import_sheet(
+    file: Sheet,
+    reviewer: Reviewer,
+    adjudicator: Annotated[bool, typer.Option("--adjudicator", help="These verdicts overrule all others.")] = False,
+    revise: Annotated[
+        bool, typer.Option("--revise", help="Also take rows that go back to a verdict which you have since changed.")
+    ] = False,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Take a sheet's verdicts and edits in: all of them or, if a row has a problem, none."""
+    from bengali_kg.cli import reviewing
 
-    _decide(Warehouse(warehouse), reviewer, lambda wordnet: read_verdicts(wordnet, read_sheet(file)))
+    reviewing.import_sheet(Warehouse(warehouse), file, reviewer, adjudicator, revise)
 
 
 @app.command()
 def accept_repairs(reviewer: Reviewer, warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """Accept the repair of every missing inverse in `findings`."""
-    from bengali_kg.review.recording import repairs
+    """Accept the repair of every missing inverse."""
+    from bengali_kg.cli import reviewing
 
-    Warehouse(warehouse).store().current().one("findings")
-    _decide(Warehouse(warehouse), reviewer, repairs)
+    reviewing.accept_inverses(Warehouse(warehouse), reviewer)
 
 
-def _decide(warehouse: Warehouse, reviewer: str, read: Callable[[Wordnet], dict[str, Verdict]]) -> None:
-    from bengali_kg.report.file import refresh_report
-    from bengali_kg.review.recording import record
-    from bengali_kg.review.synsets import Wordnet
-    from bengali_kg.warehouse.catalogue import refresh_catalogue
-    from bengali_kg.warehouse.decisions import standing
-    from bengali_kg.warehouse.views import connect
+@app.command()
+def status(warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
+    """Show what is done and left, how far reviewers agree, and the last imports."""
+    from bengali_kg.cli import reviewing
 
-    store = warehouse.store()
-    with connect(store) as connection:
-        verdicts = read(Wordnet(connection))
-    new = record(store, reviewer, verdicts)
-    refresh_catalogue(store, lambda warning: print(warning, file=sys.stderr))
-    with connect(store) as connection:
-        print(f"Read {len(verdicts):,} verdicts, of which {new:,} are new or revised. {standing(connection)}")
-    if new:
-        from bengali_kg.pipeline.launch import announce_decisions
+    reviewing.print_status(Warehouse(warehouse))
 
-        refresh_report(store)
-        with suppress(UserError):  # the verdicts are safe, and the next run tells Dagster of them
-            announce_decisions(warehouse, f"{new:,} verdicts were imported.")
+
+@app.command()
+def withdraw(
+    keys: Annotated[list[str], typer.Argument(metavar="KEY...", help="The key of an import, or of one verdict.")],
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Take back an import or a verdict. The log keeps it, and it no longer counts."""
+    from bengali_kg.cli import reviewing
+
+    reviewing.withdraw(Warehouse(warehouse), keys)
+
+
+@app.command()
+def merge(
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Another warehouse, or its decisions.jsonl.")],
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Add the verdicts of other logs, in any order and as often as you like."""
+    from bengali_kg.cli import reviewing
+
+    reviewing.merge(Warehouse(warehouse), logs)
+
+
+@app.command()
+def set_aside(warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
+    """Move the log's damaged lines to a file of their own, to go on without them."""
+    from bengali_kg.cli import reviewing
+
+    reviewing.set_damaged_aside(Warehouse(warehouse))

@@ -75,7 +75,6 @@ def _print_new(
     from bengali_kg.enrichment.ranker import Ranker
     from bengali_kg.evaluation.leak_free import WHOLE
     from bengali_kg.pipeline.assets import STEPS
-    from bengali_kg.review.state import ReviewState
     from bengali_kg.warehouse.parquet import read_table
 
     if known := wordnet.senses(word):
@@ -93,11 +92,16 @@ def _print_new(
             "The ranker was fitted by other code than is now installed, so it can't place a new word. Fit it again: "
             "bengali-kg run --select suggestions"
         )
+    # Making a lexicon takes too long here, so the word is placed by the edited links among the synsets of the base.
+    edges = wordnet.connection.sql("""
+        FROM edited_edges SEMI JOIN base_synsets head ON head.synset_id = head_id
+        SEMI JOIN base_synsets tail ON tail.synset_id = tail_id
+    """)
     placement = place(
         Ranker.load(store.folder(ranker)),
         Lexicon.load(store.folder(lexicon)),
-        read_table(store, current.one("synsets")),
-        ReviewState.seen_by(wordnet.connection).apply(read_table(store, current.one("edges"))),
+        read_table(store, current.one("base_synsets")),
+        edges.to_arrow_table(),
         Text([tokens], gloss_tokens),
         pos,
     )

@@ -1,11 +1,12 @@
 """The ranker: a scorer over shortlists, blended with word embeddings, with a confidence for each proposal."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 from scipy.sparse import csr_array
@@ -41,6 +42,13 @@ class Ranker:
     def load(cls, folder: Path) -> Ranker:
         relations = json.loads((folder / "relations.json").read_bytes())
         return cls(relations, load_file(folder / "scorer.safetensors"), **load_file(folder / "ranker.safetensors"))
+
+    def adapted(self, lexicon: Lexicon, synsets: pa.Table) -> tuple[Ranker, Lexicon]:
+        """For `synsets`, in the place of the `lexicon` that it was fitted with. A new synset has no embedding."""
+        edited = Lexicon.of(synsets)
+        vectors, known = np.zeros((len(edited), self.vectors.shape[1]), np.float32), np.isin(edited.ids, lexicon.ids)
+        vectors[known] = self.vectors[lexicon.index(edited.ids[known])]
+        return replace(self, vectors=vectors), edited
 
 
 class Ranked(NamedTuple):

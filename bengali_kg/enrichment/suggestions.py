@@ -41,7 +41,7 @@ def suggest_links(
     roots: list[int],
     progress: Callable[[float], None] = lambda done: None,
 ) -> pa.Table:
-    """`edges` include the accepted links. `decided` links, and hypernyms for `roots`, are not proposed."""
+    """`decided` links, and hypernyms for `roots`, are not proposed."""
     network, closed, names = Network.of(lexicon, edges), Network.of(lexicon, decided), Names(lexicon, synsets)
     relations = [name for name in ranker.relations if meaning_of(name).forward]
     found: dict[tuple[int, str, int], Suggestion] = {}

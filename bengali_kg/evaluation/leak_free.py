@@ -7,7 +7,7 @@ from bengali_kg.base.relational import query
 from bengali_kg.embedding.graph import Split
 from bengali_kg.evaluation.encoding import encode, vocabulary_of
 from bengali_kg.evaluation.folds import BUCKETS, FOLDS
-from bengali_kg.wordnet.triples import stated_edges, word_triples
+from bengali_kg.wordnet.triples import word_triples
 
 LEAK_FREE = "leak_free"
 SHARE = 0.05
@@ -17,7 +17,7 @@ WHOLE = 0  # in the place of a fold: the whole wordnet, which has no test set
 def hold_out_pairs(edges: pa.Table, senses: pa.Table, seed: int) -> dict[str, pa.Table]:
     """The test edges (`edge_folds`), `edge_validation`, and each fold's `training_edges`.
 
-    The sets are the first pairs in the order of a seeded hash. Links that reviewers added are in none of the tables.
+    The sets are the first pairs in the order of a seeded hash.
     """
     bucketed = query(
         """
@@ -31,7 +31,7 @@ def hold_out_pairs(edges: pa.Table, senses: pa.Table, seed: int) -> dict[str, pa
         FROM drawn
         """,
         {"seed": str(seed), "share": SHARE},
-        edges=stated_edges(edges),
+        edges=edges,
     )
     if len(bucketed["bucket"].unique()) <= BUCKETS:
         raise UserError(f"The wordnet is too small to evaluate on: it needs over {BUCKETS} linked pairs of synsets.")

@@ -3,7 +3,6 @@
 import pyarrow as pa
 
 from bengali_kg.base.relational import query
-from bengali_kg.wordnet.triples import stated_edges
 
 
 def measure_leakage(
@@ -47,7 +46,7 @@ def measure_leakage(
         FROM tested GROUP BY ALL ORDER BY ALL
         """,
         senses=senses,
-        edges=stated_edges(edges),
+        edges=edges,
         triples=triples,
         folds=folds,
         edge_folds=edge_folds,

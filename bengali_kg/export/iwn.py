@@ -1,5 +1,7 @@
-"""The wordnet with its accepted links, in pyiwn's layout."""
+"""The edited wordnet in pyiwn's layout, with what it takes to undo the edits."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
@@ -7,41 +9,63 @@ import pyarrow as pa
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import replace_text
 from bengali_kg.base.relational import query
-from bengali_kg.wordnet.release import RELATION_FILE, REVIEWED_FILE
+from bengali_kg.editing.draft import Draft
+from bengali_kg.editing.settlement import Settlement
+from bengali_kg.wordnet.lines import parse_synset, synset_line
+from bengali_kg.wordnet.links import Edge
+from bengali_kg.wordnet.release import ADDED_FILE, ORIGINALS_FILE, RELATION_FILE, REMOVED_FILE
 
 
-def write_iwn(folder: Path, source: pa.Table, rejected_rows: pa.Table, synsets: pa.Table, edges: pa.Table) -> None:
-    """`edges` has the release's own, the foreign ones among them, and those marked `reviewed`."""
-    if folder.exists() and any(folder.glob("[!.]*")) and not (folder / REVIEWED_FILE).exists():
+def write_iwn(folder: Path, language: str, settlement: Settlement, source: pa.Table, rejected_rows: pa.Table) -> None:
+    if folder.exists() and any(folder.glob("[!.]*")) and not (folder / ADDED_FILE).exists():
         raise UserError(f"{folder} is not empty, and is not an earlier export. Choose a new folder.")
-    # pyiwn keeps only one file of each relation, so each gets just one, named after its commonest part of speech.
-    files = query(
-        """
-        SELECT file, list(text ORDER BY line) FROM (
-            SELECT file, line, text FROM source ANTI JOIN rejected_rows USING (file, line) WHERE file LIKE 'synsets/%'
-            UNION ALL
-            SELECT $reviewed, row_number() OVER (ORDER BY head_id, relation, tail_id),
-                concat_ws(chr(9), head_id, relation, tail_id)
-            FROM edges WHERE reviewed
-            UNION ALL
-            SELECT 'synset_relations/' || relation || '.'
-                    || coalesce(mode(any_value(pos)) OVER (PARTITION BY relation), 'noun'),
-                head_id, head_id || chr(9) || string_agg(tail_id, ',' ORDER BY tail_id)
-            FROM edges LEFT JOIN synsets ON synset_id = head_id GROUP BY relation, head_id
-        ) GROUP BY file
-        """,
-        {"reviewed": REVIEWED_FILE},
-        source=source,
-        rejected_rows=rejected_rows,
-        synsets=synsets,
-        edges=edges,
-    )
-    lines: dict[str, list[str]] = {REVIEWED_FILE: []} | dict(zip(*files.to_pydict().values(), strict=True))
-    others = {path.name for path in folder.glob("synsets/all.*")} - {Path(name).name for name in lines}
-    if others:
+    if others := {path.name for path in folder.glob("synsets/all.*")} - {f"all.{language}"}:
         raise UserError(f"{folder} holds an export of another language ({min(others)}). Choose a new folder.")
-    for name, texts in lines.items():
-        replace_text(folder / name, "".join(f"{text}\n" for text in texts))
+    base, edited = settlement.base, settlement.wordnet
+    before, after = set(base.edges()), set(edited.edges())
+    changed = [own for own, synset in sorted(edited.synsets.items()) if base.synsets.get(own) != synset]
+    files = {
+        ADDED_FILE: _edge_lines(after - before),
+        REMOVED_FILE: _edge_lines(before - after),
+        ORIGINALS_FILE.format(language=language): [
+            synset_line(base.synsets[own]) if own in base.synsets else str(own) for own in changed
+        ],
+        f"synsets/all.{language}": _synset_lines(edited, source, rejected_rows),
+        **_relation_files(edited),
+    }
+    for name, lines in files.items():
+        replace_text(folder / name, "".join(f"{line}\n" for line in lines))
     for path in folder.glob("synset_relations/*"):
-        if (name := path.relative_to(folder).as_posix()) not in lines and RELATION_FILE.fullmatch(name):
+        if (name := path.relative_to(folder).as_posix()) not in files and RELATION_FILE.fullmatch(name):
             path.unlink()
+
+
+def _synset_lines(edited: Draft, source: pa.Table, rejected_rows: pa.Table) -> list[str]:
+    """A synset that no edit has touched keeps its line, letter for letter, and its place."""
+    sql = "SELECT text FROM source ANTI JOIN rejected USING (file, line) WHERE file LIKE 'synsets/%' ORDER BY line"
+    lines = {}
+    for text in query(sql, source=source, rejected=rejected_rows)["text"].to_pylist():
+        stated = parse_synset(text)
+        if synset := edited.synsets.get(stated.synset_id):
+            lines[synset.synset_id] = text if synset == stated else synset_line(synset)
+    return [
+        *lines.values(),
+        *(synset_line(edited.synsets[own]) for own in sorted(edited.synsets.keys() - lines.keys())),
+    ]
+
+
+def _relation_files(edited: Draft) -> dict[str, list[str]]:
+    """pyiwn keeps only one file of each relation, so each gets just one, named after its commonest part of speech."""
+    tails: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for head, name, tail in sorted(edited.edges()):
+        tails[name][head].append(str(tail))
+    files = {}
+    for name, by_head in tails.items():
+        parts = Counter(edited.synsets[head].pos for head in by_head if head in edited.synsets)
+        pos = max(parts, key=parts.__getitem__, default="noun")
+        files[f"synset_relations/{name}.{pos}"] = [f"{head}\t{','.join(own)}" for head, own in by_head.items()]
+    return files
+
+
+def _edge_lines(edges: Iterable[Edge]) -> list[str]:
+    return ["\t".join(map(str, edge)) for edge in sorted(edges)]

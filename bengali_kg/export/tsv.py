@@ -36,7 +36,7 @@ def write_tsv(store: Store, folder: Path) -> list[str]:
             for name, select in {"train": train, "valid": valid, "test": test}.items():
                 files[f"{protocol}/fold_{fold}/{name}.tsv"] = select
     with connect(store) as connection:
-        words = connection.sql("SELECT DISTINCT word FROM senses ORDER BY word").fetchall()
+        words = connection.sql("SELECT DISTINCT word FROM base_senses ORDER BY word").fetchall()
         spellings = [(spelling, word) for (word,) in words for spelling in usual_spellings(word)]
         connection.register("spellings", table_of(spellings, "spelling", "word"))
         for name, select in files.items():

@@ -18,8 +18,8 @@ from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.checks import checks_of, enforce
 from bengali_kg.warehouse.parquet import add_table, read_table
 from bengali_kg.warehouse.schema import Table
+from bengali_kg.warehouse.settled import read_decisions
 from bengali_kg.warehouse.store import DECISIONS, Store
-from bengali_kg.warehouse.views import read_decisions
 
 
 def make(run: Run, step: Step) -> list[Artifact]:

@@ -15,8 +15,8 @@ from bengali_kg.report import REPORT
 from bengali_kg.report.charts import fold_losses, loss_chart
 from bengali_kg.report.summary import Section, method_name
 from bengali_kg.warehouse.artifacts import Artifact, Plan
-from bengali_kg.warehouse.history import read_log
 from bengali_kg.warehouse.parquet import first_rows, read_table
+from bengali_kg.warehouse.settled import read_decisions
 from bengali_kg.warehouse.store import DECISIONS
 from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
@@ -29,7 +29,7 @@ UNSCORED = "Materialise ranks, metrics and evaluation_summary to score it, besid
 def asset_metadata(run: Run, asset: str, made: list[Artifact], is_scored_next: bool) -> dict[str, Any]:
     """Given all that the asset's step has made."""
     if asset == DECISIONS:
-        return {"verdicts": len(read_log(run.store, "decisions"))}
+        return {"entries": len(read_decisions(run.store))}
     own = [found for found in made if asset == (found.labels["model"] if found.name == "model" else found.name)]
     computed = sum(artifact.key in run.computed for artifact in own)
     source = run.staging.current().one("source").facts
@@ -77,7 +77,8 @@ def _as_sentences(run: Run, suggestions: list[dict[str, Any]]) -> list[dict[str,
     synsets = read_table(run.store, run.staging.current().one("synsets"))
     ids = [row[end] for row in suggestions for end in ("head_id", "tail_id")]
     ends = synsets.filter(pc.field("synset_id").isin(ids)).to_pylist()
-    names = {end["synset_id"]: f"{', '.join(end['words'][:3])} ({end['synset_id']})" for end in ends}
+    names = {synset_id: f"the new synset {synset_id}" for synset_id in ids}
+    names |= {end["synset_id"]: f"{', '.join(end['words'][:3])} ({end['synset_id']})" for end in ends}
     return [
         {
             "link": f"{names[row['head_id']]} {reads(row['relation'])} {names[row['tail_id']]}",

@@ -22,7 +22,7 @@ _NEIGHBOURS = """
             SELECT true, relation, tail_id FROM suggestions WHERE head_id = $centre
             ORDER BY confidence DESC, tail_id LIMIT 1
         )
-    ) JOIN synsets ON synset_id = tail_id ORDER BY proposed, relation, tail_id
+    ) JOIN edited_synsets ON synset_id = tail_id ORDER BY proposed, relation, tail_id
 """
 
 

@@ -4,106 +4,124 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from bengali_kg.base.errors import UserError
-from bengali_kg.review.sheets import TO_FILL_IN
+from bengali_kg.editing.edits import Edit
+from bengali_kg.editing.sentences import sentence, short_name
+from bengali_kg.review import proposals
+from bengali_kg.review.columns import OF_AN_END, TO_FILL_IN
+from bengali_kg.review.proposals import Proposal
+from bengali_kg.review.recording import Review
+from bengali_kg.review.repairs import repairs
 from bengali_kg.review.synsets import Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
-from bengali_kg.wordnet.wording import reads
 
+KINDS = ("links", "findings", "disputed", "flagged")
 CHILDREN = 4
 TARGET_SHARE, TARGET_LEAST = 0.05, 3  # of a sheet's rows, the most that may have one tail
-
-PROPOSALS = (
-    "SELECT head_id, relation, tail_id, confidence, evidence FROM suggestions ORDER BY confidence DESC, head_id, rank"
-)
-FLAGGED = """
-    SELECT head_id, relation, tail_id, NULL, string_agg(
-        format('{} said {} when the words were {} and {}.', reviewer, verdict, head_words, tail_words), ' ' ORDER BY id
-    ) FROM decisions WHERE flag = 'changed' GROUP BY ALL ORDER BY ALL
-"""
-
-
-class Proposal(NamedTuple):
-    head_id: int
-    relation: str
-    tail_id: int
-    confidence: float | None
-    evidence: str
 
 
 @dataclass(frozen=True)
 class Batch:
+    kind: str
     limit: int
     relation: str | None
     pos: str | None
     under: str | None
     part: str
-    flagged: bool
 
 
-def sheet_rows(wordnet: Wordnet, batch: Batch) -> list[dict[str, Any]]:
-    """The most confident proposals of `batch`, each head's together."""
+def awaiting(wordnet: Wordnet, review: Review, kind: str) -> list[Proposal]:
+    match kind:
+        case "links":
+            return proposals.links(wordnet)
+        case "findings":
+            return list(repairs(review.settlement, proposals.links(wordnet)))
+        case "disputed":
+            return list(proposals.disputed(review.settlement))
+    return list(proposals.flagged(review.settlement))
+
+
+def sheet_rows(wordnet: Wordnet, review: Review, batch: Batch) -> list[dict[str, Any]]:
+    found = _filtered(wordnet, awaiting(wordnet, review, batch.kind), batch)
+    if batch.kind == "links":
+        return [_row(wordnet, proposal, "link") for proposal in _varied(found, batch.limit)]
+    return [_row(wordnet, proposal, "proposal") | _particulars(proposal.edit) for proposal in found[: batch.limit]]
+
+
+def _varied(found: list[Proposal], limit: int) -> list[Proposal]:
+    """The first of them, each head's together, without too many for one tail."""
     chosen: dict[int, list[Proposal]] = {}
-    tails: Counter[int] = Counter()
-    deferred, size = set(), 0
-    most = batch.limit if batch.flagged else max(TARGET_LEAST, batch.limit * TARGET_SHARE)
-    for proposal in _candidates(wordnet, batch):
-        query = proposal.head_id, proposal.relation
-        if tails[proposal.tail_id] + 1 > most:
+    tails: Counter[int | None] = Counter()
+    deferred, most = set(), max(TARGET_LEAST, limit * TARGET_SHARE)
+    for proposal in found:
+        query = proposal.edit.synset_id, proposal.edit.relation
+        if tails[proposal.edit.tail_id] + 1 > most:
             deferred.add(query)  # or the reviewer would see a head's worse candidates without its better one
-        elif query not in deferred and size < batch.limit:
-            size += 1
-            tails[proposal.tail_id] += 1
-            chosen.setdefault(proposal.head_id, []).append(proposal)
-    return [_row(wordnet, proposal) for proposals in chosen.values() for proposal in proposals]
+        elif query not in deferred and limit:
+            limit -= 1
+            tails[proposal.edit.tail_id] += 1
+            chosen.setdefault(proposal.edit.synset_id, []).append(proposal)
+    return [proposal for of_head in chosen.values() for proposal in of_head]
 
 
-def _candidates(wordnet: Wordnet, batch: Batch) -> list[Proposal]:
-    found = list(map(Proposal._make, wordnet.connection.execute(FLAGGED if batch.flagged else PROPOSALS).fetchall()))
-    if batch.relation and batch.relation not in (relations := sorted({row.relation for row in found})):
+def _filtered(wordnet: Wordnet, found: list[Proposal], batch: Batch) -> list[Proposal]:
+    if batch.relation and batch.relation not in (relations := sorted({row.edit.relation for row in found} - {""})):
         raise UserError(
             f"Nothing awaits review for {batch.relation!r}. There is for: {', '.join(relations) or 'none'}."
         )
-    if not (match := re.fullmatch(r"(\d+)/(\d+)", batch.part)) or not 1 <= int(match[1]) <= int(match[2]):
+    if not (part := re.fullmatch(r"(\d+)/(\d+)", batch.part)) or not 1 <= int(part[1]) <= int(part[2]):
         raise UserError(f"--part takes which part of how many, such as 1/3, and got {batch.part!r}.")
-    if batch.under:
-        if not (senses := wordnet.senses(batch.under)):
-            raise UserError(f"The wordnet has no word {batch.under!r}{wordnet.hint(batch.under)}.")
-        below = wordnet.with_descendants(sense.synset_id for sense in senses)
-        found = [row for row in found if row.head_id in below or (row.relation == HYPERNYMY and row.tail_id in below)]
-    # A head's part depends on its id alone, so parts never overlap, even if they are exported days apart.
-    return [
-        row
-        for row in found
-        if batch.relation in (None, row.relation)
-        and batch.pos in (None, wordnet.entries[row.head_id].pos)
-        and zlib.crc32(str(row.head_id).encode()) % int(match[2]) == int(match[1]) - 1
-    ]
+    if batch.under and not wordnet.senses(batch.under):
+        raise UserError(f"The wordnet has no word {batch.under!r}{wordnet.hint(batch.under)}.")
+    below = wordnet.with_descendants(sense.synset_id for sense in wordnet.senses(batch.under)) if batch.under else None
+
+    def is_wanted(edit: Edit) -> bool:
+        head = wordnet.entries.get(edit.synset_id, edit)
+        return (
+            batch.relation in (None, edit.relation)
+            and batch.pos in (None, head.pos)
+            and (below is None or edit.synset_id in below or (edit.relation == HYPERNYMY and edit.tail_id in below))
+            # A head's part depends on its id alone, so parts never overlap, even if they are exported days apart.
+            and zlib.crc32(str(edit.synset_id).encode()) % int(part[2]) == int(part[1]) - 1
+        )
+
+    return [proposal for proposal in found if is_wanted(proposal.edit)]
 
 
-def _row(wordnet: Wordnet, proposal: Proposal) -> dict[str, Any]:
-    head, tail = wordnet.entries[proposal.head_id], wordnet.entries[proposal.tail_id]
+def _row(wordnet: Wordnet, proposal: Proposal, first_column: str) -> dict[str, Any]:
+    edit = proposal.edit
     return {
-        "link": " ".join([" / ".join(head.words[:3]), reads(proposal.relation), " / ".join(tail.words[:3])]),
+        first_column: sentence(edit, lambda synset_id: short_name(wordnet.entries[synset_id].words)),
         **dict.fromkeys(TO_FILL_IN),
         "confidence": proposal.confidence and round(proposal.confidence, 3),
         "evidence": proposal.evidence,
-        **_end(wordnet, "head", proposal.head_id),
-        "relation": proposal.relation,
-        **_end(wordnet, "tail", proposal.tail_id),
+        **_end(wordnet, "head", edit.synset_id),
+        "relation": edit.relation or None,
+        **_end(wordnet, "tail", edit.tail_id),
     }
 
 
-def _end(wordnet: Wordnet, end: str, synset_id: int) -> dict[str, Any]:
-    entry, children = wordnet.entries[synset_id], wordnet.links(synset_id)[HYPONYMY]
-    some = [wordnet.entries[child].words[0] for child in children[:CHILDREN]]
+def _particulars(edit: Edit) -> dict[str, Any]:
     return {
-        f"{end}_id": synset_id,
-        f"{end}_pos": entry.pos,
-        f"{end}_words": ", ".join(entry.words),
-        f"{end}_gloss": entry.gloss,
-        f"{end}_hypernyms": " > ".join(map(str, wordnet.chain(synset_id))),
-        f"{end}_children": ", ".join(some) + (f" and {len(children) - CHILDREN} more" if children[CHILDREN:] else ""),
+        "edit": edit.kind.replace("_", " "),
+        "new_tail_id": edit.new_tail_id,
+        "word": edit.word or ", ".join(edit.words) or None,
+        **{name: getattr(edit, name) or None for name in ("new_word", "pos", "gloss")},
     }
+
+
+def _end(wordnet: Wordnet, end: str, synset_id: int | None) -> dict[str, Any]:
+    about: dict[str, Any] = dict.fromkeys(OF_AN_END) | {"id": synset_id}
+    if synset_id is not None and synset_id in wordnet.entries:
+        entry, children = wordnet.entries[synset_id], wordnet.links(synset_id)[HYPONYMY]
+        more = f" and {len(children) - CHILDREN} more" if children[CHILDREN:] else ""
+        about |= {
+            "pos": entry.pos,
+            "words": ", ".join(entry.words),
+            "gloss": entry.gloss,
+            "hypernyms": " > ".join(map(str, wordnet.chain(synset_id))),
+            "children": ", ".join(wordnet.entries[child].words[0] for child in children[:CHILDREN]) + more,
+        }
+    return {f"{end}_{part}": value for part, value in about.items()}

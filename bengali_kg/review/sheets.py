@@ -1,29 +1,19 @@
-"""Review sheets as .xlsx and .csv files."""
+"""Finding a review sheet's header and rows. Whatever was typed and can't be read is refused, or else named."""
 
-import csv
-import io
 import re
-import zipfile
-from collections.abc import Iterator
+from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from openpyxl import Workbook, load_workbook
-from openpyxl.styles import Alignment, Font, PatternFill
-from openpyxl.worksheet.datavalidation import DataValidation
+from typing import NamedTuple
 
 from bengali_kg.base.errors import UserError
-from bengali_kg.base.files import replacing
-from bengali_kg.base.text import for_xml
+from bengali_kg.review.columns import KNOWN, SENTENCES, TO_FILL_IN, suffix_of
+from bengali_kg.review.grids import Grid, has_comments, read_text, splittings, worksheets
 
-CHOICES = ("accept", "reject", "unsure", "is a root")
-TO_FILL_IN = ("verdict", "better_target", "note")
-REQUIRED = ("head_id", "relation", "tail_id", "verdict")
-MAX_BYTES = 200_000_000  # unpacked
-_WIDTHS = {"link": 42, "evidence": 60, "words": 26, "gloss": 36, "hypernyms": 40, "children": 28, "note": 24}
-_ALIASES = {"notes": "note", "comment": "note", "comments": "note", "better": "better_target"}
-_LINE_POINTS = 15
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+OF_LINKS = ("head_id", "relation", "tail_id", "verdict")
+HEADERS = (OF_LINKS, ("head_id", "word", "verdict"), ("edit", "verdict"))  # a header has all the columns of one
+_OTHER_NAMES = {"synset_id": "head_id", "parent_id": "tail_id", "words": "word"}
+_TELLING_WORDS = {"verdict": "verdict", "better_target": "better", "note": r"\bnotes?\b|comment|remark|মন্তব্য"}
+_LOST_WORD = re.compile(r"(?<![\w?])\?\?")
 
 
 class Row(NamedTuple):
@@ -31,132 +21,104 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
-def write_sheet(path: Path, rows: list[dict[str, Any]]) -> None:
-    write = _write_xlsx if _is_xlsx(path) else _write_csv
-    if path.exists():
-        raise UserError(f"{path} exists, and may hold somebody's verdicts. Choose another name.")
-    with replacing(path) as draft:
-        write(draft, rows)
+class Sheet(NamedTuple):
+    rows: list[Row]
+    unread: list[str]  # the parts of the file that hold something, and are not among the rows
 
 
-def read_sheet(path: Path) -> list[Row]:
-    """The rows under the header, wherever that is, with their cells by column name."""
-    xlsx = _is_xlsx(path)
+class Header(NamedTuple):
+    number: int
+    names: list[str]
+
+
+def read_sheet(path: Path) -> Sheet:
+    """The rows under each header, wherever that is, with their cells by column name."""
+    is_xlsx = suffix_of(path) == ".xlsx"
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
-    found = [
-        rows for name, grid in (_xlsx_grids if xlsx else _csv_grids)(path) if (rows := _rows(name, grid)) is not None
-    ]
-    if not found:
-        raise UserError(f"{path} has no header row with the columns {', '.join(REQUIRED)}.")
-    return [row for rows in found for row in rows]
+    text = "" if is_xlsx else read_text(path)
+    grids = worksheets(path) if is_xlsx else list(islice(filter(_header_of, splittings(text)), 1))
+    if not any(headers := list(map(_header_of, grids))):
+        raise UserError(f"{path} has no header row with the columns {', '.join(OF_LINKS)}.")
+
+    sheet = Sheet([], ["the comments on cells"] if is_xlsx and has_comments(path) else [])
+    for grid, header in zip(grids, headers, strict=True):
+        if grid.fault:
+            raise UserError(f"{path} can't be read. {grid.fault}")
+        if header:
+            sheet.rows.extend(_rows(grid, header))
+            sheet.unread.extend(_unread_columns(grid, header))
+        elif any(sum(map(str.isdecimal, cells)) > 1 for cells in grid.rows.values()):
+            raise UserError(f"The sheet {grid.name} has rows with ids, but no header row. Copy the header there.")
+        elif grid.rows:
+            sheet.unread.append(f"the sheet {grid.name}")
+    if text and text.isascii():
+        _refuse_lost_characters(sheet.rows)
+    return sheet
 
 
-def _is_xlsx(path: Path) -> bool:
-    if path.suffix.lower() not in (".xlsx", ".csv"):
-        raise UserError(f"A review sheet is an .xlsx or a .csv file, and {path.name} is neither.")
-    return path.suffix.lower() == ".xlsx"
-
-
-def _write_csv(path: Path, rows: list[dict[str, Any]]) -> None:
-    # The BOM tells Excel that this is UTF-8, and the apostrophe that a cell is no formula.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(rows[0])
-        for row in rows:
-            writer.writerow(f"'{cell}" if _FORMULA.match(str(cell)) else cell for cell in row.values())
-
-
-def _write_xlsx(path: Path, rows: list[dict[str, Any]]) -> None:
-    book = Workbook()
-    sheet, names = book.active, list(rows[0])
-    sheet.title, sheet.freeze_panes = "review", "C2"
-    for values in [names, *(row.values() for row in rows)]:
-        sheet.append([for_xml(value) if isinstance(value, str) else value for value in values])
-    # Nirmala UI is the font with which Windows shapes Indian scripts.
-    plain, bold, wrapped = (
-        Font(name="Nirmala UI"),
-        Font(name="Nirmala UI", bold=True),
-        Alignment(horizontal="left", vertical="top", wrap_text=True),
-    )
-    for name, (header, *cells) in zip(names, sheet.iter_cols(), strict=True):
-        header.font = bold
-        sheet.column_dimensions[header.column_letter].width = _width(name)
-        for cell in cells:
-            cell.font, cell.alignment = plain, wrapped
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # never a formula
-            if name in TO_FILL_IN:
-                cell.fill, cell.number_format = PatternFill("solid", fgColor="FFF8DC"), "@"
-        if name == "verdict":
-            choices = DataValidation("list", formula1=f'"{",".join(CHOICES)}"', allow_blank=True)
-            choices.add(f"{cells[0].coordinate}:{cells[-1].coordinate}")
-            sheet.add_data_validation(choices)
-    for number, row in enumerate(rows, start=2):  # not every program fits a row to its wrapped text
-        lines = max(len(str(value)) // _width(name) for name, value in row.items()) + 2
-        sheet.row_dimensions[number].height = _LINE_POINTS * min(lines, 12)
-    sheet.auto_filter.ref = sheet.dimensions
-    book.save(path)
-
-
-def _width(column: str) -> int:
-    return _WIDTHS.get(column.rpartition("_")[2], 14)
-
-
-Grid = list[list[str]]
-
-
-def _xlsx_grids(path: Path) -> Iterator[tuple[str, Grid]]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            _require_bounded(path, sum(info.file_size for info in archive.infolist()))
-        book = load_workbook(path, data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise UserError(f"{path} is not a whole .xlsx file ({error}). Save it again as one.") from error
-    for sheet in book.worksheets:
-        grid = [["" if value is None else str(value) for value in row] for row in sheet.iter_rows(values_only=True)]
-        yield f" of the sheet {sheet.title}" if len(book.worksheets) > 1 else "", grid
-
-
-def _csv_grids(path: Path) -> Iterator[tuple[str, Grid]]:
-    """The file as each separator splits it. Only the right one gives the header."""
-    _require_bounded(path, path.stat().st_size)
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path} is not UTF-8. Save it as CSV UTF-8, or as .xlsx.") from error
-    for separator in ",;\t|":
-        grid: Grid = []
-        try:
-            for row in csv.reader(
-                io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-            ):
-                grid.append([cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in row])
-        except csv.Error as error:
-            if _rows("", grid) is not None:
-                raise UserError(f"Row {len(grid) + 1} of {path} has a stray or unclosed quote ({error}).") from error
-        yield "", grid
-
-
-def _require_bounded(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise UserError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a review sheet.")
-
-
-def _rows(sheet: str, grid: Grid) -> list[Row] | None:
-    for above, header in enumerate(grid):
-        names = ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in header]
-        names = [name if _ALIASES.get(name, name) in names else _ALIASES[name] for name in names]
-        if (lacking := set(REQUIRED) - set(names)) and len(lacking) == 1:
-            raise UserError(f"Row {above + 1}{sheet} is a header without the column {lacking.pop()}.")
-        if not lacking:
-            if twice := [name for name in (*REQUIRED, *TO_FILL_IN) if names.count(name) > 1]:
-                raise UserError(
-                    f"Row {above + 1}{sheet} has the column {twice[0]} twice. Rename the one that does not count."
-                )
-            return [
-                Row(f"Row {number}{sheet}", dict(zip(names, map(str.strip, row), strict=False)))
-                for number, row in enumerate(grid[above + 1 :], start=above + 2)
-                if row != header
-            ]
+def _header_of(grid: Grid) -> Header | None:
+    for number, cells in grid.rows.items():
+        names, place = _column_names(cells), _place(grid, number)
+        if any(set(needed) <= set(names) for needed in HEADERS):
+            if twice := [name for name in sorted(KNOWN) if names.count(name) > 1]:
+                raise UserError(f"{place} has the column {twice[0]} twice. Rename the one that does not count.")
+            return Header(number, names)
+        if len(lacking := set(OF_LINKS) - set(names)) == 1:
+            raise UserError(f"{place} is a header without the column {lacking.pop()}.")
     return None
+
+
+def _column_names(cells: list[str]) -> list[str]:
+    """A column that has been renamed, such as `note (মন্তব্য)`, is known by a word in its name."""
+    written = ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
+
+    def meant(cell: str, name: str) -> str:
+        told = (column for column, word in _TELLING_WORDS.items() if re.search(word, cell.lower().replace("_", " ")))
+        column = name if name in KNOWN else _OTHER_NAMES.get(name) or next(told, name)
+        return name if column in written else column
+
+    return list(map(meant, cells, written, strict=True))
+
+
+def _rows(grid: Grid, header: Header) -> list[Row]:
+    """A sort can take the header down among the rows. Those above it then differ from a title by having an id."""
+    rows = []
+    for number, cells in grid.rows.items():
+        named = dict(zip(header.names, cells, strict=False))
+        has_id = named.get("head_id", "").isdecimal() and len(list(filter(None, cells))) > 2
+        if cells != grid.rows[header.number] and (number > header.number or has_id):
+            rows.append(Row(_place(grid, number), named))
+    return rows
+
+
+def _unread_columns(grid: Grid, header: Header) -> list[str]:
+    titles = grid.rows[header.number]
+    filled = {
+        f"the column {title or f'number {position}, which has no name'}": None
+        for number, cells in grid.rows.items()
+        if number > header.number and cells != titles
+        for position, (name, title, cell) in enumerate(zip_longest(header.names, titles, cells), start=1)
+        if cell and name not in KNOWN
+    }
+    is_ours = any(name in header.names for name in SENTENCES)
+    if filled and is_ours and (lacking := [name for name in TO_FILL_IN if name not in header.names]):
+        raise UserError(
+            f"{_place(grid, header.number)} has no column {lacking[0]}, and {next(iter(filled))} would not be read. "
+            f"If that is {lacking[0]}, give it that name again. If not, add an empty {lacking[0]}."
+        )
+    return list(filled)
+
+
+def _refuse_lost_characters(rows: list[Row]) -> None:
+    """Saving as ANSI leaves a question mark for each tick, cross and Bengali letter."""
+    for place, cells in rows:
+        if lost := [cell for cell in cells.values() if cell == "?" or _LOST_WORD.search(cell)]:
+            raise UserError(
+                f"{place} has {lost[0]!r}, so it seems that the file is not UTF-8 and has lost characters. Save the "
+                "original as CSV UTF-8, or as .xlsx. If a question mark is meant, write unsure."
+            )
+
+
+def _place(grid: Grid, number: int) -> str:
+    return f"Row {number} of the sheet {grid.name}" if grid.name else f"Row {number}"

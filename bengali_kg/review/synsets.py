@@ -29,11 +29,11 @@ class Entry(NamedTuple):
 
 
 class Wordnet:
-    """The current synsets and their links, with those that reviewers have accepted."""
+    """The current synsets and their links, with the edits applied."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
-        rows = connection.execute("SELECT synset_id, pos, words, gloss FROM synsets").fetchall()
+        rows = connection.execute("SELECT synset_id, pos, words, gloss FROM edited_synsets").fetchall()
         self.entries = {row[0]: Entry(*row) for row in rows}
 
     def senses(self, word: str) -> list[Entry]:
@@ -44,7 +44,9 @@ class Wordnet:
         """The words that `word` may be an inflected form of, each with its fitting senses."""
         possible = possible_lemmas(word)
         found: dict[str, dict[int, Entry]] = defaultdict(dict)
-        sql = "SELECT lookup_key(word) AS key, word, synset_id FROM senses WHERE list_contains(?, key) ORDER BY ALL"
+        sql = """
+            SELECT lookup_key(word) AS key, word, synset_id FROM edited_senses WHERE list_contains(?, key) ORDER BY ALL
+        """
         rows = self.connection.execute(sql, [[lemma.key for lemma in possible]]).fetchall()
         plainest = {key: stored for key, stored, _ in sorted(rows, key=lambda row: -len(row[1]))}
         for lemma, (key, _, synset_id) in product(possible, rows):
@@ -55,7 +57,9 @@ class Wordnet:
     def other_spellings(self, word: str) -> list[str]:
         """The words that sound like `word`, and are not the same."""
         sql = f"""
-            WITH keys AS MATERIALIZED (SELECT lookup_key(word) AS key, {_PLAINEST} AS word FROM senses GROUP BY 1)
+            WITH keys AS MATERIALIZED (
+                SELECT lookup_key(word) AS key, {_PLAINEST} AS word FROM edited_senses GROUP BY 1
+            )
             SELECT word FROM keys WHERE key != ? AND {SPELLING_KEY} = ? ORDER BY word
         """
         key = lookup_key(word)
@@ -65,7 +69,7 @@ class Wordnet:
         """Words that are a slip or two of the pen away."""
         # DuckDB's edit distances count bytes, which makes every slip in Bengali look small. It only shortlists.
         sql = """
-            SELECT lookup_key(translate(word, '()', '')) AS key, min(word) FROM senses GROUP BY key
+            SELECT lookup_key(translate(word, '()', '')) AS key, min(word) FROM edited_senses GROUP BY key
             ORDER BY levenshtein(key, ?), key LIMIT 200
         """
         written = dict(self.connection.execute(sql, [lookup_key(word)]).fetchall())

@@ -1,162 +1,166 @@
 """Reading what a reviewer wrote in a sheet."""
 
-import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from bengali_kg.base.errors import UserError
+from bengali_kg.base.errors import UserError, listed
 from bengali_kg.base.text import for_xml
-from bengali_kg.review.sheets import CHOICES, TO_FILL_IN, Row
-from bengali_kg.review.synsets import Entry, Wordnet
-from bengali_kg.wordnet.relations import HYPERNYMY, forward_link, may_link
+from bengali_kg.editing.edits import CREATING, Edit, Fact, Kind
+from bengali_kg.editing.opinions import claims_of
+from bengali_kg.editing.sentences import sentence, short_name
+from bengali_kg.editing.verdicts import Answer, Seen, Verdict
+from bengali_kg.review.cells import CellReader, Cells, word_of
+from bengali_kg.review.columns import CHOICES, SENTENCES, TO_FILL_IN
+from bengali_kg.review.sheets import Row
+from bengali_kg.wordnet.relations import HYPERNYMY, may_link
 
-SHOWN = 10
-NOTE_ONLY = ""  # in the place of a verdict
-_SPELLINGS = {
+NOTHING_IMPORTED = "Nothing was imported."
+_SPELLINGS: dict[Answer | Literal["withdraw"], str] = {
     "accept": "accept, accepted, yes, y, ok, true, ✓, ✔, হ্যাঁ, হ্যা, হাঁ, ঠিক, গ্রহণ",
     "reject": "reject, rejected, no, n, false, ✗, ✘, না, ভুল, বাতিল",
     "unsure": "unsure, not sure, maybe, ?, অনিশ্চিত, জানি না",
     "root": "is a root, is root, root, মূল",
+    "withdraw": "withdraw, withdrawn, প্রত্যাহার",
 }
 
 
-class Verdict(NamedTuple):
-    """On one link, in the direction in which it is proposed. The synsets are described as the reviewer saw."""
+class Said(NamedTuple):
+    """What one row says. To write only a note, or to withdraw, is to be `unsure` and to mean something by it."""
 
-    head_id: int
-    relation: str
-    tail_id: int
-    verdict: str
-    note: str | None
-    head_pos: str
-    head_words: list[str]
-    tail_pos: str
-    tail_words: list[str]
-    better_id: int | None = None
-    better_pos: str | None = None
-    better_words: list[str] | None = None
-
-    @classmethod
-    def on(
-        cls, head: Entry, relation: str, tail: Entry, verdict: str, note: str | None, better: Entry | None = None
-    ) -> Verdict:
-        ends = head.pos, head.words, tail.pos, tail.words
-        made = cls(head.synset_id, relation, tail.synset_id, verdict, note, *ends)
-        return (
-            made._replace(better_id=better.synset_id, better_pos=better.pos, better_words=better.words)
-            if better
-            else made
-        )
-
-    def claims(self) -> dict[object, bool]:
-        """What this says is so, or is not: of its link, of the better one, and of the head being a root."""
-        claims: dict[object, bool] = (
-            {} if self.verdict in ("unsure", NOTE_ONLY) else {self.link: self.verdict == "accept"}
-        )
-        if self.better_id is not None:
-            claims[forward_link(self.head_id, self.relation, self.better_id)] = True
-        if self.relation == HYPERNYMY and (self.verdict == "root" or any(claims.values())):
-            claims["root", self.head_id] = self.verdict == "root"
-        return claims
-
-    @property
-    def link(self) -> tuple[int, str, int]:
-        return forward_link(self.head_id, self.relation, self.tail_id)
+    place: str
+    verdict: Verdict
+    means: Literal["verdict", "note", "withdraw"] = "verdict"
 
 
-class _Problem(ValueError):
-    pass
-
-
-def read_verdicts(wordnet: Wordnet, rows: list[Row]) -> dict[str, Verdict]:
-    """The verdict of each row that has one, by its place. One row with a problem refuses them all."""
-    stated = wordnet.connection.execute("SELECT DISTINCT relation FROM edges").fetchall()
-    relations = {HYPERNYMY, *(forward_link(0, name, 0)[1] for (name,) in stated)}
-    verdicts, problems = {}, []
-    for place, cells in rows:
+def read_verdicts(reader: CellReader, rows: list[Row]) -> list[Said]:
+    """Those of the rows that are filled in. One row with a problem refuses them all."""
+    found, problems = [], []
+    for row in rows:
         try:
-            if any(cells.get(name) for name in TO_FILL_IN):
-                verdicts[place] = _verdict(wordnet, relations, cells)
-        except _Problem as problem:
-            problems.append(f"{place}: {problem}.")
-    if problems := problems + _contradictions(verdicts):
-        more = [f"And {len(problems) - SHOWN} more."] if problems[SHOWN:] else []
-        raise UserError("\n".join(["Nothing was imported.", *problems[:SHOWN], *more]))
-    return verdicts
+            if any(row.cells.get(name) for name in TO_FILL_IN):
+                found.append(_said(reader, row))
+        except ValueError as problem:
+            problems.append(f"{row.place}: {problem}.")
+    if problems := problems + _contradictions(found):
+        raise UserError(listed(NOTHING_IMPORTED, problems))
+    return found
 
 
-def _verdict(wordnet: Wordnet, relations: set[str], cells: dict[str, str]) -> Verdict:
-    head, tail = _end(wordnet, cells, "head"), _end(wordnet, cells, "tail")
-    if (name := cells.get("relation", "").lower()) not in relations:
-        raise _Problem(f"the relation {name!r} is not one of {', '.join(sorted(relations))}")
-    better = _better(wordnet, head, name, cells["better_target"]) if cells.get("better_target") else None
-    written = cells.get("verdict") or ("reject" if better else "")  # a better target alone rejects the proposal
-    if (verdict := _MEANINGS.get(_plain(written)) if written else NOTE_ONLY) is None:
-        raise _Problem(f"the verdict {written!r} is not one of {', '.join(CHOICES)}")
-    if verdict == "unsure" and better:
-        raise _Problem(
-            "a better target is accepted, which does not go with unsure. If it is a guess, put it in the note"
+def _said(reader: CellReader, row: Row) -> Said:
+    edit, cells = reader.edit(row.cells), row.cells
+    ends = {edit.tail_id: "tail", edit.synset_id: "head"}
+    seen = {own: reader.seen(own, cells, ends.get(own)) for own in edit.synset_ids()}
+    _require_same_sentence(edit, seen, cells)
+    written = cells.get("verdict", "")
+    if written and _plain(written) not in _MEANINGS:
+        raise ValueError(f"the verdict {written!r} is not one of {', '.join(CHOICES)}")
+    answer, note = _MEANINGS.get(_plain(written)), cells.get("note") or None
+    better = cells.get("better_target")
+    if (edit.new_tail_id is not None or edit.new_word) and not (cells.get("new_tail_id") or cells.get("new_word")):
+        answer, better = answer or "accept", None  # it has gone into the edit
+    if answer == "withdraw" or not (answer or better):
+        return Said(row.place, Verdict(edit, "unsure", tuple(seen.values()), note=note), answer or "note")
+
+    verdict = Verdict(edit, answer or "reject", (), note=note)  # a better target alone rejects the proposal
+    if better:
+        verdict = _with_better_target(reader, verdict, better)
+    ids = {own: None for part, _ in verdict.answers() for own in part.synset_ids()}
+    verdict = replace(verdict, seen=tuple(seen.get(own) or reader.seen(own, {}) for own in ids))
+    for part, part_answer in verdict.answers():
+        _require_sense(reader, part, part_answer)
+    return Said(row.place, verdict)
+
+
+def _with_better_target(reader: CellReader, verdict: Verdict, text: str) -> Verdict:
+    """In the place of a word it is a spelling. In that of a link which the wordnet states, it is a move."""
+    edit = verdict.edit
+    if verdict.verdict in ("unsure", "root"):
+        raise ValueError(
+            "a better target is accepted, so it goes with neither unsure nor root. Put a guess in the note"
         )
-    if verdict == "root" and (name != HYPERNYMY or better):
-        raise _Problem("'is a root' is for a proposed hypernym, and goes with no better target")
-    if better and better.synset_id == tail.synset_id:
-        raise _Problem("the better target is the proposed one. To take it, write accept")
-    for target in filter(None, [tail if verdict == "accept" else None, better]):
-        if target.synset_id == head.synset_id:
-            raise _Problem(f"{head} can't be linked to itself")
-        if not may_link(name, head.pos, target.pos):
-            raise _Problem(f"{name} can't link the {head.pos} {head} to the {target.pos} {target}")
-    return Verdict.on(head, name, tail, verdict, cells.get("note") or None, better)
+    if edit.kind in (Kind.REMOVE_WORD, Kind.RESPELL_WORD):
+        return replace(verdict, edit=replace(edit, kind=Kind.RESPELL_WORD, new_word=word_of(text)), verdict="accept")
+    if edit.kind not in (Kind.ADD_LINK, Kind.REMOVE_LINK, Kind.MOVE_LINK):
+        raise ValueError(f"{edit.kind.replace('_', ' ')} takes no better target. Reject it, and add a row of your own")
+
+    better_id = reader.target(reader.wordnet.entries[edit.synset_id], edit.relation, text)
+    if better_id == edit.tail_id:
+        raise ValueError("the better target is the proposed one. To take it, write accept")
+    if edit.tail_id is None:
+        return replace(verdict, edit=replace(edit, tail_id=better_id), verdict="accept")
+    rejects_stated = verdict.verdict == "reject" and reader.settlement.release.has(edit.effects())
+    if edit.kind == Kind.ADD_LINK and not rejects_stated:
+        return replace(verdict, better_id=better_id)
+    return replace(verdict, edit=replace(edit, kind=Kind.MOVE_LINK, new_tail_id=better_id), verdict="accept")
 
 
-def _end(wordnet: Wordnet, cells: dict[str, str], end: str) -> Entry:
-    """The synset, with its words as the sheet shows them."""
-    entry = _entry(wordnet, f"{end}_id", cells.get(f"{end}_id", ""))
-    written = unicodedata.normalize("NFC", cells.get(f"{end}_words", ""))
-    stored = {for_xml(word): word for word in entry.words}  # as an .xlsx file has to write them
-    shown = [stored.get(word, word) for word in map(str.strip, written.split(",")) if word] or entry.words
-    # A spreadsheet turns a word such as 007 or TRUE into a value, so only letters can show that a row is amiss.
-    if not set(shown) & set(entry.words):
-        if all(word.isascii() and not word.islower() for word in entry.words):
-            return entry
-        cause = "The file was not saved as UTF-8" if "??" in written else "Is the row mixed up, or from another wordnet"
-        raise _Problem(f"{end}_id is {entry}, but {end}_words says {written}. {cause}")
-    return entry._replace(words=shown)
+def _require_same_sentence(edit: Edit, seen: dict[int, Seen], cells: Cells) -> None:
+    """A sort of only some columns leaves each verdict beside its sentence, and beside the ids of another row."""
+    for column in SENTENCES:
+        written = unicodedata.normalize("NFC", cells.get(column, "")).split()
+        expected = for_xml(sentence(edit, lambda synset_id: short_name(seen[synset_id].words)))
+        if cells.get("head_words") and edit.kind != Kind.MOVE_LINK:
+            fits = written == expected.split()
+        else:  # the words may have changed since
+            fits = all(set(written) & {word + end for word in own.words for end in ("", ",")} for own in seen.values())
+        if written and not fits:
+            raise ValueError(
+                f"{column} says “{' '.join(written)}”, but the ids and the other cells say “{expected}”. Were only "
+                f"some columns sorted? If the row is your own, empty its {column}"
+            )
 
 
-def _entry(wordnet: Wordnet, column: str, text: str) -> Entry:
-    if not (match := re.fullmatch(r"(\d{1,18})(?:[.,]00?)?", text)):
-        raise _Problem(f"{column} is {text!r}, which is not a synset id")
-    if int(match[1]) not in wordnet.entries:
-        raise _Problem(f"{column} is {text}, and the wordnet has no such synset")
-    return wordnet.entries[int(match[1])]
+def _require_sense(reader: CellReader, edit: Edit, answer: Answer) -> None:
+    settlement, effects = reader.settlement, edit.effects()
+    if answer == "root" and (edit.relation != HYPERNYMY or edit.kind != Kind.ADD_LINK):
+        raise ValueError("'is a root' is for a proposed hypernym")
+    if not effects and answer in ("accept", "reject"):
+        raise ValueError("the row has no tail_id. Give a better target, or write 'is a root'")
+    if edit.new_word == edit.word != "" or edit.new_tail_id == edit.tail_id is not None:
+        raise ValueError("the edit would change nothing")
+    if edit.kind in (Kind.REMOVE_LINK, Kind.MOVE_LINK, Kind.ADD_INVERSE, Kind.REMOVE_WORD, Kind.RESPELL_WORD):
+        fact = next(iter(effects))
+        if not (settlement.wordnet.value(fact) or settlement.about(fact)):
+            missing = f"word {edit.word}" if edit.word else f"{edit.relation} link to {edit.tail_id}"
+            raise ValueError(f"{reader.wordnet.entries[edit.synset_id]} has no {missing}")
+    if answer == "accept":
+        _require_new_synset(reader, edit)
+        _require_fitting_link(reader, edit)
 
 
-def _better(wordnet: Wordnet, head: Entry, name: str, text: str) -> Entry:
-    """An id, a word that has one fitting sense, or `word (id)` as the sheet writes it."""
-    if match := re.fullmatch(r"([\d.,]+)|.*\((\d+)\)", text):
-        return _entry(wordnet, "better_target", match[1] or match[2])
-    senses = [
-        sense
-        for sense in wordnet.senses(text)
-        if sense.synset_id != head.synset_id and may_link(name, head.pos, sense.pos)
-    ]
-    if len(senses) == 1:
-        return senses[0]
-    if not senses:
-        hint = "" if wordnet.senses(text) else wordnet.hint(text)
-        raise _Problem(f"the wordnet has no synset {text!r} that fits {name}{hint}")
-    choices = "; ".join(f"{sense.synset_id} ({sense.gloss or ', '.join(sense.words)})" for sense in senses)
-    raise _Problem(f"{text} has {len(senses)} senses. Write the id of one: {choices}")
+def _require_new_synset(reader: CellReader, edit: Edit) -> None:
+    if edit.kind not in CREATING or reader.settlement.about(Fact("synset", edit.synset_id)):
+        return
+    twin = reader.settlement.release.twin_of(edit) if edit.kind == Kind.ADD_SYNSET else None
+    if known := reader.wordnet.entries.get(edit.synset_id if twin is None else twin):
+        raise ValueError(f"the wordnet has that synset already, as {known}")
 
 
-def _contradictions(verdicts: dict[str, Verdict]) -> list[str]:
-    said: dict[object, tuple[str, object]] = {}
+def _require_fitting_link(reader: CellReader, edit: Edit) -> None:
+    if edit.kind not in (Kind.ADD_LINK, Kind.MOVE_LINK, Kind.ADD_SYNSET):
+        return
+    entries = reader.wordnet.entries
+    tail = entries[edit.synset_ids()[-1]]
+    head, pos = (edit.words[0], edit.pos) if edit.words else (entries[edit.synset_id], entries[edit.synset_id].pos)
+    if tail.synset_id == edit.synset_id:
+        raise ValueError(f"{head} can't be linked to itself")
+    if not may_link(edit.relation, pos, tail.pos):
+        raise ValueError(f"{edit.relation} can't link the {pos} {head} to the {tail.pos} {tail}")
+
+
+def _contradictions(rows: list[Said]) -> list[str]:
+    first: dict[Hashable, tuple[str, object]] = {}
     problems = []
-    for place, row in verdicts.items():
-        claims = [(("row", row.link), (row.verdict, row.better_id, row.note)), *row.claims().items()]
-        if others := [said[about][0] for about, claim in claims if said.setdefault(about, (place, claim))[1] != claim]:
-            problems.append(f"{place}: it contradicts {others[0].lower()}, on synset {row.head_id}.")
+    for place, verdict, means in rows:
+        edit = verdict.edit
+        claims = [(("row", edit.topic()), (means, edit.kind, verdict.verdict, verdict.better_id, verdict.note))]
+        for subject, claim in [*claims, *(item for answer in verdict.answers() for item in claims_of(*answer).items())]:
+            other_place, other_claim = first.setdefault(subject, (place, claim))
+            if other_claim != claim:
+                problems.append(f"{place}: it contradicts {other_place.lower()}, on synset {edit.synset_id}.")
+                break
     return problems
 
 
@@ -165,4 +169,4 @@ def _plain(text: str) -> str:
     return " ".join(visible.casefold().replace("_", " ").strip(" .।!\ufe0f").split())
 
 
-_MEANINGS = {_plain(word): verdict for verdict, words in _SPELLINGS.items() for word in words.split(", ")}
+_MEANINGS = {_plain(word): answer for answer, words in _SPELLINGS.items() for word in words.split(", ")}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import checksum, read_note, replace_text, replacing
 from bengali_kg.warehouse.artifacts import digest_of
 from bengali_kg.warehouse.store import Store
@@ -24,7 +25,7 @@ def refresh_catalogue(store: Store, warn: Callable[[str], None]) -> None:
             _refresh(store, warn)
     except PermissionError:  # Windows won't read or rename a file that a client has open
         warn(f"{CATALOGUE} is open in another program and shows old results. Close it and run again.")
-    except duckdb.Error as error:  # such as a damaged table, which a later step may yet rebuild
+    except (duckdb.Error, UserError) as error:  # such as a damaged table, which a later step may yet rebuild
         warn(f"{CATALOGUE} was not updated: {error}")
 
 

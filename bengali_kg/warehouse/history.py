@@ -11,7 +11,7 @@ from bengali_kg.base.files import replace_text
 from bengali_kg.warehouse.store import Store
 
 FORMAT = 2
-Log = Literal["releases", "trainings", "evaluations", "decisions"]
+Log = Literal["releases", "trainings", "evaluations"]
 Record = dict[str, Any]
 
 

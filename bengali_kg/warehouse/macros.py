@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from bengali_kg.warehouse.decisions import REFUSED
 from bengali_kg.wordnet.lookup import literal
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY, TROPONYMY, inverses
 
@@ -11,18 +10,13 @@ _INVERSES = ", ".join(str(pair) for pair in inverses().items() if pair[0] != TRO
 LINKS = f"""
 WITH inverses AS (
     FROM (VALUES {_INVERSES}) pairs(relation, inverse)
-), refused AS (
-    {REFUSED} UNION SELECT tail_id, inverse, head_id FROM ({REFUSED}) JOIN inverses USING (relation)
-), given AS (
-    (SELECT head_id, relation, tail_id, reviewed FROM edges EXCEPT SELECT *, true FROM refused)
-    UNION ALL SELECT head_id, relation, tail_id, true FROM accepted_links
 ), both_ways AS (
     SELECT head_id, CASE relation WHEN '{TROPONYMY}' THEN '{HYPONYMY}' ELSE relation END AS relation, tail_id,
         CASE WHEN reviewed THEN 3 ELSE 1 END AS origin
-    FROM given
+    FROM edited_edges
     UNION ALL
     SELECT tail_id, inverse, head_id, CASE WHEN reviewed THEN 3 ELSE 2 END
-    FROM given JOIN inverses USING (relation)
+    FROM edited_edges JOIN inverses USING (relation)
 )
 SELECT head_id, relation, tail_id, ['stated', 'inverse', 'accepted'][min(origin)] AS origin FROM both_ways GROUP BY ALL
 """
@@ -56,13 +50,13 @@ TABLE_MACROS = [
         "word_or_id",
         "The synsets that have a word, however it is typed, or else the one with that id.",
         """
-        SELECT synsets.*
+        SELECT edited_synsets.*
         FROM (SELECT word_or_id::VARCHAR AS __text, typeof(word_or_id) = 'VARCHAR' AS __is_text)
         JOIN (
-            SELECT true AS by_word, lookup_key(word) AS key, synset_id FROM senses
-            UNION ALL SELECT false, synset_id::VARCHAR, synset_id FROM synsets
+            SELECT true AS by_word, lookup_key(word) AS key, synset_id FROM edited_senses
+            UNION ALL SELECT false, synset_id::VARCHAR, synset_id FROM edited_synsets
         ) ON key = CASE WHEN __is_text THEN lookup_key(__text) ELSE __text END AND (__is_text OR NOT by_word)
-        JOIN synsets USING (synset_id)
+        JOIN edited_synsets USING (synset_id)
         QUALIFY by_word = max(by_word) OVER () AND row_number() OVER (PARTITION BY synset_id, by_word) = 1
         ORDER BY synset_id
         """,
@@ -74,7 +68,7 @@ TABLE_MACROS = [
         """
         SELECT head_id, head.words AS head_words, relation, tail_id, tail.words AS tail_words, origin
         FROM senses_of(word_or_id) head JOIN links ON head_id = head.synset_id
-        JOIN synsets tail ON tail.synset_id = tail_id
+        JOIN edited_synsets tail ON tail.synset_id = tail_id
         ORDER BY head_id, relation, tail_id
         """,
     ),
@@ -88,7 +82,7 @@ TABLE_MACROS = [
         FROM (
             SELECT start_id, depth, unnest(newest) AS synset_id
             FROM (SELECT word_or_id AS __start), query({literal(_CLIMB)})
-        ) JOIN synsets USING (synset_id) ORDER BY start_id, depth, synset_id
+        ) JOIN edited_synsets USING (synset_id) ORDER BY start_id, depth, synset_id
         """,
     ),
     Macro(
@@ -98,7 +92,8 @@ TABLE_MACROS = [
         """
         SELECT head.words AS head_words, tail.words AS tail_words, given.*
         FROM (FROM query_table(view_name)) given
-        LEFT JOIN synsets head ON head.synset_id = head_id LEFT JOIN synsets tail ON tail.synset_id = tail_id
+        LEFT JOIN edited_synsets head ON head.synset_id = head_id
+        LEFT JOIN edited_synsets tail ON tail.synset_id = tail_id
         """,
     ),
 ]

@@ -33,6 +33,7 @@ class Table:
         import pyarrow as pa
 
         types = {TEXT: pa.string(), INTEGER: pa.int64(), REAL: pa.float64(), BOOLEAN: pa.bool_(), JSON: pa.json_()}
+        types[TIME] = pa.timestamp("us")
         types |= {f"{kind}[]": pa.list_(item) for kind, item in types.items()}
         return pa.schema(pa.field(column.name, types[column.kind], column.nullable) for column in self.columns)
 

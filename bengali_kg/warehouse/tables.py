@@ -1,5 +1,7 @@
 """The declared schema of every table that can be rebuilt."""
 
+from dataclasses import replace
+
 from bengali_kg.warehouse.schema import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, REALS, TEXT, TEXTS, Column, Table, table
 
 _SYNSET_ID = Column("synset_id", INTEGER, "The synset's id, the same in every language.")
@@ -58,6 +60,11 @@ EDGES = table(
 FOREIGN_EDGES = table(
     "foreign_edges", "The release's links that have an end which this language lacks.", EDGE, _REVIEWED
 )
+# The ranker proposed many of the reviewers' edits, so those would flatter it. All training and evaluation reads these.
+_BASE = "that are trained and evaluated on: those of the source or, if that is our export, of what it was made from."
+BASE_SYNSETS = replace(SYNSETS, name="base_synsets", description=f"The synsets {_BASE}")
+BASE_SENSES = replace(SENSES, name="base_senses", description=f"The senses {_BASE}")
+BASE_EDGES = table("base_edges", f"The edges {_BASE}", EDGE)
 REJECTED_ROWS = table(
     "rejected_rows",
     "The lines of the release that could not be read.",
@@ -178,16 +185,13 @@ FINDINGS = table(
     "findings",
     "The wordnet's own faults.",
     [
-        Column(
-            "kind",
-            TEXT,
-            "cycle, self_link, wrong_pos, missing_inverse, missing_hypernym, isolated or untranslated_parent.",
-        ),
+        Column("kind", TEXT, "What is wrong, such as cycle, self_link, missing_hypernym or malformed_word."),
         Column("synset_ids", INTEGERS, "The synsets concerned."),
         # The edge concerned, as far as there is one. For a missing inverse, it is the repair.
         *(column.or_null() for column in EDGE),
     ],
     Column("detail", TEXT, "The fault, in words."),
+    Column("word", TEXT, "The word concerned, if there is one.", nullable=True),
 )
 
 # Keep this last: it gathers the tables above.

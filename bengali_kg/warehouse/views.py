@@ -12,6 +12,7 @@ from bengali_kg.warehouse import decisions, macros, records
 from bengali_kg.warehouse.artifacts import Current
 from bengali_kg.warehouse.history import Log, log_path, read_log, snapshot_files
 from bengali_kg.warehouse.schema import Column, Table
+from bengali_kg.warehouse.settled import OF_VERDICTS, SETTLED, settled_folder
 from bengali_kg.warehouse.store import PARQUET, Store
 from bengali_kg.warehouse.tables import TABLES
 from bengali_kg.wordnet.lookup import MACROS, literal
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 # These empty themselves once a newer release is in, even for a client that has an old catalogue open.
 _RESULTS = ("ranks", "metrics", "evaluation_summary", "trials", "calibration", "predicted_triples", "suggestions")
 _OF_HISTORY = (
-    *(records.DECISION_LOG, records.DECISIONS, records.ACCEPTED_LINKS, records.LINKS),
+    *(*SETTLED, records.EDITED_SENSES, records.LINKS),
     *(records.RELEASES, records.TRAININGS, records.EVALUATIONS, *records.SNAPSHOTS),
 )
 
@@ -43,22 +44,13 @@ def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
 
 
 def connect_to(**tables: pa.Table) -> duckdb.DuckDBPyConnection:
-    """Only these tables, by their names, and what follows from them. Those of a review start from `decision_log`."""
+    """Only these tables, by their names, and what follows from them. `suggestions` needs those of a settlement."""
     connection = _quiet_connection()
     for name, table in tables.items():
         connection.register(f"all_{name}" if name == "suggestions" else name, table)
-    if "decision_log" in tables:
-        connection.execute(decisions.VIEWS)
     if "suggestions" in tables:
         connection.execute(";\n".join([MACROS, *_reviewed_views("FROM all_suggestions")]))
     return connection
-
-
-def read_decisions(store: Store) -> pa.Table:
-    """The table `decision_log`."""
-    read_log(store, "decisions")  # which names a fault better than DuckDB does
-    with _quiet_connection() as connection:
-        return connection.sql(_log(store, "decisions", records.DECISION_LOG.columns)).to_arrow_table()
 
 
 def view_script(store: Store, comments: bool) -> str:
@@ -81,6 +73,7 @@ def _quiet_connection() -> duckdb.DuckDBPyConnection:
 
 def _reviewed_views(suggestions: str) -> Iterator[str]:
     """The views and the macros that show verdicts as soon as they are in."""
+    yield "CREATE VIEW edited_senses AS SELECT unnest(words) AS word, synset_id FROM edited_synsets"
     yield f"CREATE VIEW suggestions AS {decisions.undecided(suggestions)}"
     yield f"CREATE VIEW links AS {macros.LINKS}"
     for macro in macros.TABLE_MACROS:
@@ -98,8 +91,7 @@ def _views(store: Store, current: Current) -> Iterator[str]:
     selects |= {name: f"FROM ({selects[name]}) WHERE {still_last}" for name in _RESULTS}
     suggestions = selects.pop("suggestions")
     yield from (f"CREATE VIEW {name} AS {select}" for name, select in selects.items())
-    yield f"CREATE VIEW decision_log AS {_log(store, 'decisions', records.DECISION_LOG.columns)}"
-    yield decisions.VIEWS
+    yield from (f"CREATE VIEW {name} AS {select}" for name, select in _settled(store).items())
     yield from _reviewed_views(suggestions)
     trainings = _log(store, "trainings", records.TRAININGS.columns)
     evaluations = _log(store, "evaluations", [*records.EVALUATIONS.columns, records.REVISION])
@@ -112,6 +104,14 @@ def _views(store: Store, current: Current) -> Iterator[str]:
     for table in records.SNAPSHOTS:
         select = _parquet(table, snapshot_files(store, table.name))
         yield f"CREATE VIEW {table.name} AS FROM ({select}) SEMI JOIN releases USING (release)"
+
+
+def _settled(store: Store) -> dict[str, str]:
+    if not store.decisions_log.exists():
+        unedited = {"edited_synsets": "FROM synsets", "edited_edges": "FROM edges"}
+        return {table.name: _no_rows(table.columns) for table in OF_VERDICTS} | unedited
+    folder = settled_folder(store)
+    return {table.name: _parquet(table, [folder / f"{table.name}.parquet"]) for table in SETTLED}
 
 
 def _comments(current: Current) -> Iterator[str]:

@@ -5,6 +5,7 @@ import pyarrow as pa
 from bengali_kg.base.relational import query
 from bengali_kg.wordnet.cycles import cycles
 from bengali_kg.wordnet.links import links, rules
+from bengali_kg.wordnet.word_findings import WordFault, word_faults
 
 # Each gives (synset_ids, head_id, relation, tail_id, detail).
 FAULTS = {
@@ -43,6 +44,15 @@ FAULTS = {
         SELECT [head_id, tail_id], head_id, relation, tail_id, format('Its parent {} is not in this language.', tail_id)
         FROM foreign_links WHERE relation = 'hypernymy' AND head_id IN (SELECT synset_id FROM synsets)
     """,
+    # Different concepts often have one and the same word and parent, and seldom more.
+    "duplicate_synsets": """
+        SELECT list(synset_id ORDER BY synset_id), NULL, NULL, NULL,
+            'These synsets have the same words, part of speech and parents, and no glosses to tell them apart.'
+        FROM synsets JOIN (
+            SELECT head_id, list(tail_id ORDER BY tail_id) AS parents FROM links WHERE relation = 'hypernymy' GROUP BY 1
+        ) ON head_id = synset_id
+        WHERE len(words) > 1 GROUP BY list_sort(words), pos, parents, gloss HAVING count(*) > 1
+    """,
 }
 
 
@@ -60,8 +70,17 @@ def orphans(synsets: pa.Table, edges: pa.Table) -> pa.Table:
 
 
 def find_faults(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.Table:
+    known = links(edges)
+    of_words = pa.Table.from_pylist(
+        [
+            {"synset_id": synset_id, **fault._asdict()}
+            for synset_id, words in zip(synsets["synset_id"].to_pylist(), synsets["words"].to_pylist(), strict=True)
+            for fault in word_faults(words)
+        ],
+        pa.schema({"synset_id": pa.int64()} | dict.fromkeys(WordFault._fields, pa.string())),
+    )
     loops = pa.Table.from_pylist(
-        [{"relation": relation, "synset_ids": ids} for relation, ids in cycles(links(edges))],
+        [{"relation": relation, "synset_ids": ids} for relation, ids in cycles(known)],
         pa.schema({"relation": pa.string(), "synset_ids": pa.list_(pa.int64())}),
     )
     faults = " UNION ALL ".join(f"SELECT '{kind}', * FROM ({fault})" for kind, fault in FAULTS.items())
@@ -73,8 +92,12 @@ def find_faults(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> 
             FROM edges JOIN rules USING (relation)
             JOIN synsets head ON head.synset_id = head_id JOIN synsets tail ON tail.synset_id = tail_id
         )
-        SELECT DISTINCT ON (kind, synset_ids, head_id, relation, tail_id) *
-        FROM ({faults}) found(kind, synset_ids, head_id, relation, tail_id, detail) ORDER BY ALL
+        (
+            SELECT DISTINCT ON (kind, synset_ids, head_id, relation, tail_id) *, NULL::TEXT AS word
+            FROM ({faults}) found(kind, synset_ids, head_id, relation, tail_id, detail) ORDER BY ALL
+        )
+        UNION ALL SELECT kind, [synset_id], NULL, NULL, NULL, detail, word FROM of_words
+        ORDER BY ALL
         """,
         synsets=synsets,
         edges=edges,
@@ -82,4 +105,6 @@ def find_faults(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> 
         orphans=orphans(synsets, edges),
         foreign_links=links(foreign_edges),
         cycles=loops,
+        links=known,
+        of_words=of_words,
     )

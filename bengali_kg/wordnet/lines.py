@@ -63,11 +63,28 @@ def parse_links(text: str) -> tuple[int, list[int]]:
 
 
 def parse_reviewed(text: str) -> tuple[int, str, int]:
-    """A line `head_id TAB relation TAB tail_id` of the edges that reviewers added."""
+    """A line `head_id TAB relation TAB tail_id` of the edges that reviewers added or removed."""
     match _normalised(text).split():
         case head, relation, tail:
             return _parse_id(head), relation.lower(), _parse_id(tail)
     raise UnreadableLine("expected a synset id, a relation and a synset id")
+
+
+def parse_original(text: str) -> tuple[int, Synset | None]:
+    """A synset as it was before reviewers changed it. Of one that they made, the line has only the id."""
+    if _ID.fullmatch(text.strip()):
+        return int(text), None
+    return (synset := parse_synset(text)).synset_id, synset
+
+
+def synset_line(synset: Synset) -> str:
+    """The quotes are there even without examples, so that no colon in the gloss is taken to start one."""
+    gloss = f'{synset.gloss or "-"}:"{"  /  ".join(synset.examples)}"' if synset.gloss or synset.examples else "-"
+    return "\t".join([str(synset.synset_id), ",".join(synset.words), gloss, synset.pos])
+
+
+def stored_form(word: str) -> str:
+    return "_".join(unicodedata.normalize("NFC", word).rstrip("। ").split())
 
 
 def _normalised(text: str) -> str:
@@ -90,8 +107,7 @@ def _parse_id(field: str) -> int:
 
 
 def _parse_words(column: str) -> list[str]:
-    words = ("_".join(word.rstrip("। ").split()) for word in column.split(","))
-    return list(dict.fromkeys(filter(None, words)))
+    return list(dict.fromkeys(filter(None, map(stored_form, column.split(",")))))
 
 
 def _parse_gloss(column: str, words: list[str]) -> tuple[str | None, list[str]]:

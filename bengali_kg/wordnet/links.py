@@ -7,11 +7,16 @@ import pyarrow as pa
 from bengali_kg.base.relational import query, table_of
 from bengali_kg.wordnet.relations import ANY_PAIR, HYPERNYMY, link_name, may_link, relation
 
+type Edge = tuple[int, str, int]
 _EDGE = pa.schema({"head_id": pa.int64(), "relation": pa.string(), "tail_id": pa.int64()})
 
 
-def edge_table(edges: Iterable[tuple[int, str, int]]) -> pa.Table:
+def edge_table(edges: Iterable[Edge]) -> pa.Table:
     return table_of(list(edges), *_EDGE.names).cast(_EDGE)
+
+
+def edges_in(table: pa.Table) -> list[Edge]:
+    return list(zip(*(table[name].to_pylist() for name in _EDGE.names), strict=True))
 
 
 def rules(edges: pa.Table) -> pa.Table:

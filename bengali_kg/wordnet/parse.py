@@ -1,24 +1,26 @@
 """From the lines of a release to the wordnet's tables."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import pyarrow as pa
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.relational import query, table_of
-from bengali_kg.wordnet.lines import Synset, UnreadableLine, parse_links, parse_reviewed, parse_synset
-from bengali_kg.wordnet.links import edge_table
-from bengali_kg.wordnet.release import RELATION_FILE, REVIEWED_FILE
+from bengali_kg.wordnet.lines import Synset, UnreadableLine, parse_links, parse_original, parse_reviewed, parse_synset
+from bengali_kg.wordnet.links import Edge, edge_table
+from bengali_kg.wordnet.release import ADDED_FILE, RELATION_FILE, REMOVED_FILE, SYNSET_FILE
 from bengali_kg.wordnet.triples import require_bounded
 
 Rejected = tuple[str, int, str, str]  # file, line, reason, text
 
 
 def parse_source(source: pa.Table) -> dict[str, pa.Table]:
-    """The tables `synsets`, `senses`, `edges`, `foreign_edges` and `rejected_rows`."""
+    """The tables `synsets`, `senses`, `edges`, `foreign_edges` and `rejected_rows`, and the three of the base."""
     found: dict[int, Synset] = {}
     links: list[tuple[int, str, list[int]]] = []
-    reviewed: set[tuple[int, str, int]] = set()
+    reviewed: dict[str, set[Edge]] = {ADDED_FILE: set(), REMOVED_FILE: set()}
+    originals: dict[int, Synset | None] = {}
     rejected: list[Rejected] = []
     # pyiwn keeps only the last file of each relation; we merge them.
     files = source["file"].unique().to_pylist()
@@ -28,8 +30,10 @@ def parse_source(source: pa.Table) -> dict[str, pa.Table]:
             if file in relations:
                 head, tails = parse_links(text)
                 links.append((head, relations[file], tails))
-            elif file == REVIEWED_FILE:
-                reviewed.add(parse_reviewed(text))
+            elif file in reviewed:
+                reviewed[file].add(parse_reviewed(text))
+            elif not SYNSET_FILE.fullmatch(file):
+                originals.update([parse_original(text)])
             else:
                 synset = parse_synset(text)
                 if found.setdefault(synset.synset_id, synset) is not synset:
@@ -46,8 +50,7 @@ def parse_source(source: pa.Table) -> dict[str, pa.Table]:
             + _commonest([row for row in rejected if row[0] in relations])
         )
 
-    synsets = table_of([found[synset_id] for synset_id in sorted(found)], *Synset._fields)
-    senses = query("SELECT unnest(words) AS word, synset_id FROM synsets ORDER BY ALL", synsets=synsets)
+    synsets, senses = _synsets_and_senses(found)
     stated = query(
         """
         SELECT DISTINCT head_id, relation, tail_id, added.head_id IS NOT NULL AS reviewed
@@ -55,19 +58,34 @@ def parse_source(source: pa.Table) -> dict[str, pa.Table]:
         LEFT JOIN added USING (head_id, relation, tail_id)
         """,
         links=table_of(links, "head_id", "relation", "tail_ids"),
-        added=edge_table(reviewed),
+        added=edge_table(reviewed[ADDED_FILE]),
     )
     edges, foreign_edges = _by_language(stated, synsets)
     if not edges:
         raise UserError(f"None of the source's {len(stated):,} links joins two of its synsets. Do their ids match?")
-    require_bounded(senses, edges)
+    base_synsets, base_senses = _synsets_and_senses(found | originals) if originals else (synsets, senses)
+    unreviewed = query(
+        "SELECT * EXCLUDE (reviewed) FROM stated WHERE NOT reviewed UNION FROM removed",
+        stated=stated,
+        removed=edge_table(reviewed[REMOVED_FILE]),
+    )
+    base_edges, _ = _by_language(unreviewed, base_synsets)
+    require_bounded(base_senses, base_edges)
     return {
         "synsets": synsets,
         "senses": senses,
         "edges": edges,
         "foreign_edges": foreign_edges,
         "rejected_rows": table_of(rejected, "file", "line", "reason", "text"),
+        "base_synsets": base_synsets,
+        "base_senses": base_senses,
+        "base_edges": base_edges,
     }
+
+
+def _synsets_and_senses(by_id: Mapping[int, Synset | None]) -> tuple[pa.Table, pa.Table]:
+    synsets = table_of([synset for _, synset in sorted(by_id.items()) if synset], *Synset._fields)
+    return synsets, query("SELECT unnest(words) AS word, synset_id FROM synsets ORDER BY ALL", synsets=synsets)
 
 
 def _by_language(stated: pa.Table, synsets: pa.Table) -> tuple[pa.Table, pa.Table]:

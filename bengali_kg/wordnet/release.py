@@ -17,7 +17,9 @@ MAX_BYTES, MAX_LINES = 200_000_000, 5_000_000  # of one language, with the relat
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 SYNSET_FILE = re.compile(r"synsets/all\.(\w+)")
 RELATION_FILE = re.compile(rf"synset_relations/(\w[\w-]*)\.(?:{'|'.join(PARTS_OF_SPEECH)})")
-REVIEWED_FILE = "synset_reviews/added.tsv"  # in our own export: the edges that reviewers added
+# Our own export says how to undo what reviewers did: which edges they added or removed, and what each synset was.
+ADDED_FILE, REMOVED_FILE = "synset_reviews/added.tsv", "synset_reviews/removed.tsv"
+ORIGINALS_FILE = "synset_reviews/original.{language}"
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,14 @@ def read_release(path: Path, language: str) -> Release:
 
 def _select(found: Iterator[Member], path: Path, language: str) -> Release:
     wanted = f"synsets/all.{language}"
+    of_review = ADDED_FILE, REMOVED_FILE, ORIGINALS_FILE.format(language=language)
     files: dict[str, bytes] = {}
     languages, skipped, size, lines = set(), set(), 0, 0
     for member in found:
         name = _name_in_release(member.path)
         if match := SYNSET_FILE.fullmatch(name):
             languages.add(match[1])
-        if name in (wanted, REVIEWED_FILE) or RELATION_FILE.fullmatch(name):
+        if name in (wanted, *of_review) or RELATION_FILE.fullmatch(name):
             if name in files:
                 raise UserError(f"{path} holds {name} twice. Give --source one release at a time.")
             _require_bounded(path, name, size + member.size, lines)

@@ -58,11 +58,12 @@ _ANNOTATIONS = (
 )
 _LAST_HASANTA = Rule("(.)[\u09cd\u094d]$", r"\1")
 
-_LOOKUP_RULES = (
+_PUNCTUATION = (
     Rule('^["“”]+(.)', r"\1"),
     Rule("([\u0900-\u09e3\u09f0]):", r"\1ঃ"),
     Rule('([^।॥৷|.,;:!?"“”])[।॥৷|.,;:!?"“”]+$', r"\1"),
-    *_ANNOTATIONS,
+)
+_SLIPS = (
     # Marks in the order in which they are seen, and not in that in which they are stored.
     Rule(f"([\u0981\u0901])({VOWEL_SIGN}+)", r"\2\1"),
     Rule(f"({VOWEL_SIGN}+[\u0981\u0901]?)([\u09bc\u093c]|\u09cd[যরৰ])", r"\2\1"),
@@ -71,6 +72,11 @@ _LOOKUP_RULES = (
     # Letters that were put together from two others.
     *(Rule(*pair) for pair in [("াে", "ো"), ("ৗে", "ৌ"), ("অা", "আ"), (f"ব{NUKTA}", "র")]),
     *(Rule(*pair) for pair in [("ाे", "ो"), ("ाै", "ौ"), ("अा", "आ"), ("अो", "ओ"), ("अौ", "औ"), ("एे", "ऐ")]),
+)
+_LOOKUP_RULES = (
+    *_PUNCTUATION,
+    *_ANNOTATIONS,
+    *_SLIPS,
     # IndoWordNet writes khanda ta as ta with a hasanta, which no Unicode form unifies.
     Rule(f"ৎ{HASANTA}?", f"ত{HASANTA}"),
     _LAST_HASANTA,
@@ -113,13 +119,26 @@ def spelling_key(key: str) -> str:
     return SPELLING(key)
 
 
+def without_annotations(word: str) -> str:
+    return re.sub("__+", "_", _applied(_ANNOTATIONS, word)).strip("_") or word
+
+
+def without_slips(word: str) -> str:
+    """With the letters that it looks as if it has.
+
+    >>> without_slips("অ" + "া" + "ম")
+    'আম'
+    """
+    return unicodedata.normalize("NFC", _applied(_SLIPS, word))
+
+
 def standard_spelling(word: str) -> str:
     """A stored word as it stands in running text.
 
     >>> standard_spelling("(বড়)_উত্সব;১")
     'উৎসব'
     """
-    bare = re.sub("__+", "_", _applied(_ANNOTATIONS, word)).strip("_") or word
+    bare = without_annotations(word)
     modern = re.sub(f"ত{HASANTA}(?![তথনবমযর])\u200d?", "ৎ", bare)  # before those letters it forms a conjunct
     return _applied([_LAST_HASANTA], modern.translate(_TO_BENGALI) if _BENGALI.search(word) else modern)
 

@@ -9,15 +9,6 @@ SYNONYMY = "synonymy"
 MAX_TRIPLES = 50_000_000
 
 
-def stated_edges(edges: pa.Table) -> pa.Table:
-    """Links that our reviewers added stay out of all evaluation: the ranker chose them, so they would flatter it."""
-    return query("SELECT head_id, relation, tail_id FROM edges WHERE NOT reviewed", edges=edges)
-
-
-def stated_triples(senses: pa.Table, edges: pa.Table) -> pa.Table:
-    return word_triples(senses, stated_edges(edges))
-
-
 def word_triples(senses: pa.Table, edges: pa.Table) -> pa.Table:
     """Every edge spread over the words of its two synsets, and one synonymy triple for each pair in a synset."""
     return query(

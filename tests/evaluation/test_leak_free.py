@@ -28,7 +28,7 @@ def word_pairs(edges):
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_fold_holds_out_a_twentieth_of_the_pairs_whole(seed):
-    tables = hold_out_pairs(TABLES["edges"], TABLES["senses"], seed)
+    tables = hold_out_pairs(TABLES["base_edges"], TABLES["base_senses"], seed)
     for fold in (1, 2, 3):
         test = {row[2:5]: row[5] for row in rows(tables["edge_folds"]) if row[1] == fold}
         training = {row[2:] for row in rows(tables["training_edges"]) if row[1] == fold}

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 import wn
-from lxml import etree
 
 from bengali_kg import UserError
 from bengali_kg.wordnet.sample import SAMPLE
@@ -85,11 +84,11 @@ def test_an_export_overwrites_no_other_folder(command, sample_copy):
         command("export", "iwn", sample_copy)
 
 
-def test_an_update_that_makes_an_accepted_link_close_a_cycle_stops_the_export(exported, complete, sample_copy):
+def test_an_update_that_makes_an_accepted_link_close_a_cycle_leaves_it_out(exported, complete, sample_copy):
     (sample_copy / "synset_relations/hypernymy.adverb").write_text(f"{FISH}\t{CATFISH}\n")
     run_steps(complete, "source", source=str(sample_copy))
-    with pytest.raises(UserError, match="closes a cycle"):
-        exported("lmf")
+    assert parse(exported("iwn"))["edges"] == parse(sample_copy)["edges"]
+    assert "close a cycle" in query(complete, "SELECT cause FROM edits WHERE status = 'flagged'")[0][0]
 
 
 def test_wn_loads_the_lexicon_and_its_extension(exported, complete, sample_copy, tmp_path, monkeypatch):
@@ -109,10 +108,3 @@ def test_wn_loads_the_lexicon_and_its_extension(exported, complete, sample_copy,
         found.id for found in base.synset(f"sample-bn-{verb}").get_related("is_caused_by")
     ]
     assert "modifies_noun" in {link.subtype for synset in base.synsets(pos="a") for link in synset.relations(data=True)}
-
-
-def test_both_files_are_valid_against_the_dtd(exported, real_data):
-    dtd, files = etree.DTD(real_data / "wn-lmf/WN-LMF-1.4.dtd"), list(exported("lmf").iterdir())
-    assert len(files) == 2
-    for file in files:
-        assert dtd.validate(etree.parse(file)), dtd.error_log

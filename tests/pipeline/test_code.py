@@ -41,8 +41,8 @@ def package(tmp_path):
         ("pipeline/assets/graph.py", '"fold") == fold', '"fold") != fold', {"split"}),
         (
             "pipeline/assets/evaluation.py",
-            "tail_ranks(baseline, synsets, training",
-            "tail_ranks(baseline, synsets, test",
+            "tail_ranks(baseline, base_synsets, training",
+            "tail_ranks(baseline, base_synsets, test",
             {"ranks"},
         ),
         ("evaluation/synsets.py", "relation || ' ' || pos", "relation", {"ranks"}),

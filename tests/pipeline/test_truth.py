@@ -45,8 +45,10 @@ def test_dependencies_are_what_a_function_reads():
     def parents(name):
         return {key.path[0] for key in graph.get(dg.AssetKey(name)).parent_keys}
 
-    assert parents("leakage") == {"senses", "edges", "triples", "folds", "edge_folds", "training_edges"}
-    assert parents("suggestions") == {"ranker", "lexicon", "synsets", "edges", "decisions"}
+    assert parents("leakage") == {"base_senses", "base_edges", "triples", "folds", "edge_folds", "training_edges"}
+    assert parents("suggestions") == {
+        *("ranker", "lexicon", "decisions", "synsets", "edges", "foreign_edges", "base_synsets", "base_edges")
+    }
 
 
 def test_an_import_puts_out_of_date_what_reads_decisions_and_one_run_renews_that_alone(complete, decide, command):

@@ -111,6 +111,7 @@ def test_decisions_outlive_the_cache_and_are_flagged_when_their_synsets_change(
     edit(path, ",,,,", ",accept,,,")
     command("review", "import", path, "--reviewer=a")
     assert query(complete, ACCEPTED) == [(900010, 900009), (CATFISH, FISH)]
+    assert query(complete, "SELECT flag FROM edits WHERE status = 'flagged'") == [("gone",)]
 
 
 def test_missing_inverses_are_accepted_in_bulk(command, complete, sample_copy, tmp_path):

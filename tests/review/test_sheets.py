@@ -5,22 +5,15 @@ from itertools import groupby
 
 import pytest
 from openpyxl import load_workbook
+from openpyxl.comments import Comment
+from openpyxl.styles import PatternFill
 
 from bengali_kg import UserError
-from bengali_kg.review.sheets import read_sheet, write_sheet
+from bengali_kg.review.sheets import read_sheet
+from bengali_kg.review.writing import write_sheet
 from tests.helpers import query
 
 VERDICTS = "SELECT head_id, tail_id, verdict, note, flag FROM decisions ORDER BY ALL"
-
-
-@pytest.fixture
-def sheet(command, tmp_path):
-    def export(*options):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.csv"
-        command("review", "export", path, *options)
-        return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-
-    return export
 
 
 def test_a_row_can_be_judged_alone(sheet):
@@ -80,7 +73,7 @@ def test_text_stays_text_and_no_sheet_is_overwritten(tmp_path, suffix):
     path, texts = tmp_path / f"sheet.{suffix}", ["=1+1", "-ই", "@x", "+1", "'=2", 'a,"b";\nc']
     rows = [{"verdict": None, "head_id": 1, "relation": "r", "tail_id": 2, "head_words": text} for text in texts]
     write_sheet(path, rows)
-    assert [row.cells["head_words"] for row in read_sheet(path)] == texts
+    assert [row.cells["head_words"] for row in read_sheet(path).rows] == texts
     if suffix == "xlsx":
         assert {cell.data_type for cell in load_workbook(path).active["E"]} == {"s"}
     else:
@@ -122,7 +115,8 @@ def test_a_csv_comes_back_as_people_save_it(sheet, command, complete, tmp_path, 
         + [["x", *reversed(row.values())] for row in (last, rows[1], first)]
     )
     (path := tmp_path / "saved.CSV").write_bytes((title + text.getvalue()).encode())
-    assert "2 are new" in command("review", "import", path, "--reviewer=a")
+    said = command("review", "import", path, "--reviewer=a")
+    assert all(part in said for part in ("2 are new", "Rows without a verdict: 1.", "the column Mine"))
     log = (complete / "history/decisions.jsonl").read_bytes()
     assert "0 are new" in command("review", "import", path, "--reviewer= A")
     assert (complete / "history/decisions.jsonl").read_bytes() == log
@@ -139,11 +133,103 @@ def test_a_csv_comes_back_as_people_save_it(sheet, command, complete, tmp_path, 
         ("a.csv", b"head_id,relation,tail_id,verdict,Verdict\n", "verdict twice"),
         ("a.csv", b"head_id,relation,tail_id,verdict,head_words\n900044,hypernymy,900040,y,?????", "Row 2.*UTF-8"),
         ("a.csv", "head_id,relation,tail_id,verdict,head_words\n900044,hypernymy,900040,y,গরু".encode(), "mixed up"),
+        ("a.csv", b"head_id,relation,tail_id,verdict\n900044,hypernymy,900040,?", "Row 2.*not UTF-8"),
+        ("a.csv", b"head_id,relation,tail_id,verdict,note\n900044,hypernymy,900040,y,??? ???", "Row 2.*not UTF-8"),
+        ("a.csv", "link,head_id,relation,tail_id,verdict,note,লক্ষ্য\n,1,r,2,n,,3".encode(), "no column better_t.*লক্ষ্য"),
         ("a.xlsx", b"not a workbook", "not a whole .xlsx"),
-        ("a.ods", b"", ".xlsx or a .csv"),
+        ("a.ods", b"", ".xlsx, a .csv or a .tsv"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(command, tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match=cause):
         command("review", "import", tmp_path / name, "--reviewer=a")
+
+
+def test_a_tsv_goes_out_and_comes_back(command, complete, tmp_path):
+    command("review", "export", path := tmp_path / "batch.tsv", "--limit=1")
+    path.write_text(path.read_text("utf-8").replace("\t\t\t\t", "\tyes\t\t\t", 1), "utf-8")
+    command("review", "import", path, "--reviewer=a")
+    assert query(complete, "SELECT verdict FROM decisions") == [("accept",)]
+
+
+@pytest.fixture
+def filled_in(command, tmp_path):
+    """Imports a sheet of six rows, accepted and rejected in turn, after something was done to it."""
+    command("review", "export", path := tmp_path / "batch.xlsx", "--limit=6", "--relation=hypernymy")
+
+    def run(alter):
+        book = load_workbook(path)
+        for row in range(2, 8):
+            book.active[f"B{row}"] = ["accept", "reject"][row % 2]
+        alter(book, book.active)
+        book.save(path)
+        return command("review", "import", path, "--reviewer=a")
+
+    return run
+
+
+def rename_columns(book, page):
+    page["C1"], page["D1"], page["C3"], page["D2"] = "better target id", "note (মন্তব্য)", 900002, "ভালো"
+
+
+def merge_verdicts(book, page):
+    page.merge_cells("B3:B4")
+
+
+def colour_the_last_row(book, page):
+    page["T1048576"].fill = PatternFill("solid", fgColor="FFFF00")
+
+
+def sort_the_header_down(book, page):
+    page.move_range("A1:T1", rows=7)
+
+
+def write_elsewhere(book, page):
+    page["W3"], page["B2"].comment, book.create_sheet("remarks")["A1"] = "see", Comment("why", "a"), "All done"
+
+
+@pytest.mark.parametrize(
+    ("alter", "counts", "said"),
+    [
+        (rename_columns, (4, 3, 1), []),
+        (merge_verdicts, (2, 4, 0), []),
+        (colour_the_last_row, (3, 3, 0), []),
+        (sort_the_header_down, (3, 3, 0), []),
+        (write_elsewhere, (3, 3, 0), ["comments on cells", "column number 23", "the sheet remarks"]),
+    ],
+)
+def test_what_was_typed_is_read_or_named(filled_in, complete, alter, counts, said):
+    output = filled_in(alter)
+    assert all(part in output for part in said)
+    assert ("Not imported" in output) == bool(said)
+    sql = "SELECT count_if(verdict = 'accept'), count_if(verdict = 'reject'), count(note) FROM decisions"
+    assert query(complete, sql) == [counts]
+
+
+def sort_four_columns(book, page):
+    for first, last in zip(page["A2:D2"][0], page["A7:D7"][0], strict=True):
+        first.value, last.value = last.value, first.value
+
+
+def go_on_in_a_second_sheet(book, page):
+    book.create_sheet("more").append([cell.value for cell in page[7]])
+    page.delete_rows(7)
+
+
+def stray_far(book, page):
+    page["XFD1048576"] = "x"
+
+
+@pytest.mark.parametrize(
+    ("alter", "cause"),
+    [
+        (sort_four_columns, "Row 2: link says.*sorted"),
+        (go_on_in_a_second_sheet, "sheet more has rows with ids, but no header"),
+        (stray_far, "row 1,048,576 and column XFD"),
+    ],
+)
+def test_a_sheet_that_would_be_misread_is_refused(filled_in, complete, alter, cause):
+    with pytest.raises(UserError, match=cause):
+        filled_in(alter)
+    assert not query(complete, "FROM decision_log")

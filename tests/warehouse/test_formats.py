@@ -8,8 +8,8 @@ import pytest
 
 from bengali_kg import UserError
 from bengali_kg.settings.layers import load_settings
-from bengali_kg.warehouse.history import read_log
 from bengali_kg.warehouse.records import SNAPSHOTS
+from bengali_kg.warehouse.settled import read_decisions
 from bengali_kg.warehouse.snapshots import read_snapshots
 from bengali_kg.warehouse.store import Store
 from tests.helpers import query, run_steps
@@ -21,6 +21,13 @@ DECISION_2 = (
     '"tail_words": ["জীব"], "better_id": 900199, "better_words": ["চা"], "note": "n", "symmetric": false, '
     '"head_pos": "noun", "tail_pos": "noun", "better_pos": "noun"}\n'
 )
+DECISION_3 = (
+    '{"format": 3, "key": "k", "batch": "b", "time": "2027-01-02T10:00:00.000001Z", "reviewer": "a", "sheet": "s.csv", '
+    '"language": "bengali", "stated": [true, false], "said": {"verdict": "accept", "note": "n", "edit": {"kind": '
+    '"respell_word", "synset_id": 900000, "word": "সত্তা", "new_word": "সত্ত্বা"}, "seen": [{"synset_id": 900000, '
+    '"pos": "noun", "words": ["সত্তা"]}]}}\n'
+)
+WITHDRAWAL_3 = '{"format": 3, "key": "w", "time": "2027-01-02T11:00:00Z", "withdraws": "b"}\n'
 TRAINING_2 = (
     '{"format": 2, "id": "x", "time": "2027-01-02T10:00:00+00:00", "release": 1, "data": "sample", "seed": 0, '
     '"split_seed": 0, "held_out": 9, "train_seconds": 1.5, "losses": [2.0], "settings": {"dim": 96}, "device": "cpu", '
@@ -57,6 +64,12 @@ def test_history_of_format_2(built):
     assert query(built, "SELECT model, settings.dim::INT, losses, hour(time) FROM runs") == [("hole", 96, [2.0], 10)]
 
 
+def test_decisions_of_format_3(built):
+    for lines, words in [(DECISION_3, ["সত্ত্বা"]), (DECISION_3 + WITHDRAWAL_3, ["সত্তা"])]:
+        (built / "history/decisions.jsonl").write_bytes(lines.encode())
+        assert query(built, "SELECT words FROM senses_of(900000)") == [(words,)]
+
+
 def test_releases_of_format_2_and_snapshots_of_format_1(tmp_path):
     for name, row in SNAPSHOTS_1.items():
         (tmp_path / "history" / name).mkdir(parents=True)
@@ -76,8 +89,8 @@ def test_a_manifest_of_format_1(tmp_path):
 
 
 def test_a_later_format_is_refused(built):
-    (built / "history/decisions.jsonl").write_text('{"format": 3}')
+    (built / "history/decisions.jsonl").write_text('{"format": 4}')
     (built / "manifest.json").write_text('{"format": 3}')
-    for read in (Store(built).current, lambda: read_log(Store(built), "decisions")):
+    for read in (Store(built).current, lambda: read_decisions(Store(built))):
         with pytest.raises(UserError, match="newer bengali-kg"):
             read()

@@ -1,4 +1,7 @@
+import pytest
+
 from bengali_kg.wordnet.findings import find_faults
+from bengali_kg.wordnet.word_findings import mended, word_faults
 from tests.helpers import parse, rows, write_release
 
 
@@ -34,3 +37,27 @@ def test_the_known_faults_of_the_real_data(real_data):
     counts = found.kind.value_counts()
     assert (counts.self_link, counts.isolated, counts.missing_hypernym) == (9, 450, 128)
     assert len(found.query("kind == 'cycle' and relation == 'hypernymy'")) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "kind", "repair"),
+    [
+        (["অ" + "াম"], "malformed_word", "আম"),
+        (["চঁ" + "াদ"], "malformed_word", "চাঁদ"),
+        (["ি" + "দন"], "malformed_word", None),
+        (["কলमী"], "malformed_word", None),
+        (["ফাটা;১"], "stray_characters", "ফাটা"),
+        (["(আগুনের)ফুলকি"], "stray_characters", "ফুলকি"),
+        (["গো-মাতা", "গো_মাতা"], "near_duplicate", "গো-মাতা"),
+        (["অ্যাসিড", "ভিটামিন_বি12", "পাখি", "পাখী", "বড়", "র‍্যাব", "দুঃখ"], None, None),
+    ],
+)
+def test_faults_in_words(words, kind, repair):
+    assert [(fault.kind, mended(fault.word)) for fault in word_faults(words)] == ([(kind, repair)] if kind else [])
+
+
+def test_synsets_that_nothing_tells_apart(tmp_path):
+    lines = ["top\t-", "a,b\t-", "b,a\t-", "a,b\tanother", "c\t-", "c\t-"]
+    synsets = "".join(f"{number}\t{line}\tnoun\n" for number, line in enumerate(lines, start=1))
+    write_release(tmp_path, synsets, hypernymy_noun="".join(f"{number}\t1\n" for number in range(2, 7)))
+    assert [row[1] for row in rows(faults(tmp_path)) if row[0] == "duplicate_synsets"] == [[2, 3]]

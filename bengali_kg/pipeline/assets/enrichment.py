@@ -1,9 +1,13 @@
 """What the wordnet may lack, and what is wrong with it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from bengali_kg.base.relational import query
+from bengali_kg.editing.settlement import settle
+from bengali_kg.editing.verdicts import Entry
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.tasks import Progress
 from bengali_kg.evaluation.encoding import triple_table
@@ -12,11 +16,11 @@ from bengali_kg.evaluation.leak_free import WHOLE
 from bengali_kg.pipeline.declaring import asset
 from bengali_kg.pipeline.recording import record_in
 from bengali_kg.pipeline.tasks import each_fold, each_of
-from bengali_kg.review.state import ReviewState
+from bengali_kg.warehouse.decisions import DECIDED, ROOTS
 from bengali_kg.warehouse.records import SUGGESTION_HISTORY
+from bengali_kg.warehouse.settled import settled_tables
 from bengali_kg.warehouse.tables import FINDINGS, PREDICTED_TRIPLES, SUGGESTIONS
 from bengali_kg.wordnet.findings import find_faults
-from bengali_kg.wordnet.links import edge_table
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
@@ -32,14 +36,25 @@ def findings(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.
 # A review goes on between runs, and the view leaves a link out as soon as it is decided.
 @asset(SUGGESTIONS, each=each_fold([WHOLE]), record=record_in(SUGGESTION_HISTORY), outlives=("decisions",))
 def suggestions(
-    ranker: Ranker, lexicon: Lexicon, synsets: pa.Table, edges: pa.Table, decisions: pa.Table, progress: Progress
+    ranker: Ranker,
+    lexicon: Lexicon,
+    decisions: Sequence[Entry],
+    synsets: pa.Table,
+    edges: pa.Table,
+    foreign_edges: pa.Table,
+    base_synsets: pa.Table,
+    base_edges: pa.Table,
+    progress: Progress,
 ) -> pa.Table:
-    """For the wordnet as reviewers have left it: with the links they accepted, and without any they decided."""
+    """For the wordnet as reviewers have left it, and without any link that they have decided."""
     from bengali_kg.enrichment.suggestions import suggest_links
 
-    review = ReviewState.of(decisions, synsets)
-    decided = edge_table(review.decided)
-    return suggest_links(ranker, lexicon, synsets, review.apply(edges), decided, review.roots, progress)
+    settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
+    synsets, edges = settled["edited_synsets"], settled["edited_edges"]
+    if not synsets.equals(base_synsets):
+        ranker, lexicon = ranker.adapted(lexicon, synsets)
+    decided, roots = query(DECIDED, **settled), query(ROOTS, **settled)["head_id"].to_pylist()
+    return suggest_links(ranker, lexicon, synsets, edges, decided, roots, progress)
 
 
 @asset(PREDICTED_TRIPLES, each=each_of("model", folds=FOLDS[:1], protocol=PAPER_PROTOCOL))

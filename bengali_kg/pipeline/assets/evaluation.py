@@ -31,14 +31,14 @@ if TYPE_CHECKING:
 
 @asset(LEAKAGE)
 def leakage(
-    senses: pa.Table,
-    edges: pa.Table,
+    base_senses: pa.Table,
+    base_edges: pa.Table,
     triples: pa.Table,
     folds: pa.Table,
     edge_folds: pa.Table,
     training_edges: pa.Table,
 ) -> pa.Table:
-    return measure_leakage(senses, edges, triples, folds, edge_folds, training_edges)
+    return measure_leakage(base_senses, base_edges, triples, folds, edge_folds, training_edges)
 
 
 @asset(RANKS, each=each_of("model", protocol=PAPER_PROTOCOL))
@@ -56,8 +56,8 @@ def paper_baseline_ranks(split: Split, model_name: str, progress: Progress) -> p
 @asset(RANKS, each=each_of("model", protocol=LEAK_FREE))
 def leak_free_model_ranks(
     model: Model,
-    synsets: pa.Table,
-    senses: pa.Table,
+    base_synsets: pa.Table,
+    base_senses: pa.Table,
     training_edges: pa.Table,
     edge_folds: pa.Table,
     fold: int,
@@ -65,23 +65,30 @@ def leak_free_model_ranks(
     progress: Progress,
 ) -> pa.Table:
     training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
-    return edge_rank_table(synsets, test, embedding_ranks(model, synsets, senses, training, test, device, progress))
+    return edge_rank_table(
+        base_synsets, test, embedding_ranks(model, base_synsets, base_senses, training, test, device, progress)
+    )
 
 
 @asset(RANKS, each=each_baseline(LEAK_FREE))
 def leak_free_baseline_ranks(
-    synsets: pa.Table, training_edges: pa.Table, edge_folds: pa.Table, model_name: str, fold: int, progress: Progress
+    base_synsets: pa.Table,
+    training_edges: pa.Table,
+    edge_folds: pa.Table,
+    model_name: str,
+    fold: int,
+    progress: Progress,
 ) -> pa.Table:
     training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
     baseline = partial(BASELINES[model_name], progress=progress)
-    return edge_rank_table(synsets, test, tail_ranks(baseline, synsets, training, test))
+    return edge_rank_table(base_synsets, test, tail_ranks(baseline, base_synsets, training, test))
 
 
 @asset(RANKS, each=each_of("ranker", if_any=True))
 def leak_free_ranker_ranks(
     ranker: Ranker,
     lexicon: Lexicon,
-    synsets: pa.Table,
+    base_synsets: pa.Table,
     training_edges: pa.Table,
     edge_folds: pa.Table,
     fold: int,
@@ -90,7 +97,7 @@ def leak_free_ranker_ranks(
     from bengali_kg.enrichment.measuring import ranker_ranks
 
     training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
-    return edge_rank_table(synsets, test, ranker_ranks(ranker, lexicon, training, test, progress))
+    return edge_rank_table(base_synsets, test, ranker_ranks(ranker, lexicon, training, test, progress))
 
 
 @asset(CALIBRATION, each=each_fold())

@@ -10,7 +10,7 @@ from bengali_kg.evaluation.leak_free import LEAK_FREE, edges_of, hold_out_pairs,
 from bengali_kg.pipeline.declaring import Files, asset
 from bengali_kg.pipeline.tasks import each_fold
 from bengali_kg.warehouse.tables import EDGE_FOLDS, EDGE_VALIDATION, FOLDS, TRAINING_EDGES, TRIPLES, VALIDATION
-from bengali_kg.wordnet.triples import stated_triples
+from bengali_kg.wordnet.triples import word_triples
 
 SPLIT = Files(
     "split", "Each fold's word triples as arrays of numbers, for training.", "bengali_kg.embedding.graph:Split"
@@ -18,8 +18,8 @@ SPLIT = Files(
 
 
 @asset(TRIPLES)
-def triples(senses: pa.Table, edges: pa.Table) -> pa.Table:
-    return stated_triples(senses, edges)
+def triples(base_senses: pa.Table, base_edges: pa.Table) -> pa.Table:
+    return word_triples(base_senses, base_edges)
 
 
 @asset(FOLDS, VALIDATION)
@@ -28,15 +28,15 @@ def folds(triples: pa.Table, test_size: int, split_seed: int) -> dict[str, pa.Ta
 
 
 @asset(EDGE_FOLDS, EDGE_VALIDATION, TRAINING_EDGES)
-def edge_folds(edges: pa.Table, senses: pa.Table, split_seed: int) -> dict[str, pa.Table]:
-    return hold_out_pairs(edges, senses, split_seed)
+def edge_folds(base_edges: pa.Table, base_senses: pa.Table, split_seed: int) -> dict[str, pa.Table]:
+    return hold_out_pairs(base_edges, base_senses, split_seed)
 
 
 @asset(SPLIT, each=each_fold(protocol=PAPER_PROTOCOL))
-def paper_split(senses: pa.Table, triples: pa.Table, folds: pa.Table, fold: int) -> Split:
-    return split_of(senses, triples, held_out=folds.filter(pc.field("fold") == fold))
+def paper_split(base_senses: pa.Table, triples: pa.Table, folds: pa.Table, fold: int) -> Split:
+    return split_of(base_senses, triples, held_out=folds.filter(pc.field("fold") == fold))
 
 
 @asset(SPLIT, each=each_fold(protocol=LEAK_FREE))
-def leak_free_split(senses: pa.Table, training_edges: pa.Table, fold: int) -> Split:
-    return word_graph(senses, edges_of(training_edges, fold))
+def leak_free_split(base_senses: pa.Table, training_edges: pa.Table, fold: int) -> Split:
+    return word_graph(base_senses, edges_of(training_edges, fold))

@@ -63,15 +63,15 @@ def model(split: Split, model_name: str, recipe: Recipe, device: str, native_bf1
 
 
 @asset(LEXICON)
-def lexicon(synsets: pa.Table) -> Lexicon:
+def lexicon(base_synsets: pa.Table) -> Lexicon:
     from bengali_kg.enrichment.lexicon import Lexicon
 
-    return Lexicon.of(synsets)
+    return Lexicon.of(base_synsets)
 
 
 @asset(EMBEDDING, each=each_fold((*FOLDS, WHOLE)), record=record_trainings)
 def ranker_embedding(
-    senses: pa.Table,
+    base_senses: pa.Table,
     training_edges: pa.Table,
     edge_validation: pa.Table,
     fold: int,
@@ -79,7 +79,7 @@ def ranker_embedding(
     native_bf16: bool,
     progress: Progress,
 ) -> Made:
-    split = word_graph(senses, without_pairs(edges_of(training_edges, fold), edge_validation))
+    split = word_graph(base_senses, without_pairs(edges_of(training_edges, fold), edge_validation))
     trained, facts = model(split, "complex", RANKER_EMBEDDING, device, native_bf16, progress)
     return Made(trained, facts | {"protocol": LEAK_FREE, "model": "complex", "recipe": "ranker", "engine": "torch"})
 
@@ -93,7 +93,7 @@ def ranker_embedding(
 def ranker(
     lexicon: Lexicon,
     ranker_embedding: Model,
-    senses: pa.Table,
+    base_senses: pa.Table,
     training_edges: pa.Table,
     edge_validation: pa.Table,
     fold: int,
@@ -102,12 +102,12 @@ def ranker(
     from bengali_kg.enrichment.fitting import fit_ranker
 
     edges = without_pairs(edges_of(training_edges, fold), edge_validation)
-    return fit_ranker(lexicon, senses, edges, edge_validation, ranker_embedding, float(fold != WHOLE), progress)
+    return fit_ranker(lexicon, base_senses, edges, edge_validation, ranker_embedding, float(fold != WHOLE), progress)
 
 
 @asset(TRIALS, each=each_trial, record=record_trainings, is_outdated=recipe_has_changed)
 def trials(
-    senses: pa.Table,
+    base_senses: pa.Table,
     triples: pa.Table,
     validation: pa.Table,
     model_name: str,
@@ -117,7 +117,7 @@ def trials(
     progress: Progress,
 ) -> Made:
     """The job `search` makes these. As an asset in Dagster, they would be part of every "Materialize all"."""
-    split, exact = split_of(senses, triples, held_out=validation), settled(recipe, device, native_bf16)
+    split, exact = split_of(base_senses, triples, held_out=validation), settled(recipe, device, native_bf16)
     trial = run_trial(model_name, exact, split, device, progress)
     row = {**trial_metrics(split, trial), "train_seconds": trial.train_seconds, "device": device}
     rows = pa.Table.from_pylist([row | {"settings": json.dumps(asdict(recipe))}])

@@ -1,11 +1,16 @@
 """The report."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 
+from bengali_kg.editing.settlement import settle
+from bengali_kg.editing.verdicts import Entry
 from bengali_kg.pipeline.declaring import Files, Task, asset
 from bengali_kg.report.page import Page, render, template_version
 from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.history import Record
+from bengali_kg.warehouse.settled import settled_tables
 from bengali_kg.warehouse.views import connect_to
 
 REPORT = Files(
@@ -23,7 +28,10 @@ def report(
     edges: pa.Table,
     rejected_rows: pa.Table,
     changes: pa.Table,
-    decisions: pa.Table,
+    foreign_edges: pa.Table,
+    base_synsets: pa.Table,
+    base_edges: pa.Table,
+    decisions: Sequence[Entry],
     triples: Artifact,
     model: list[Artifact],
     leakage: pa.Table,
@@ -42,5 +50,6 @@ def report(
         "evaluation_summary": evaluation_summary,
         "calibration": calibration,
     }
-    with connect_to(**wordnet, **scores, findings=findings, suggestions=suggestions, decision_log=decisions) as views:
+    settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
+    with connect_to(**wordnet, **scores, **settled, findings=findings, suggestions=suggestions) as views:
         return render(views, release | source.facts, triples.facts["rows"], model)

@@ -1,0 +1,134 @@
+"""What the commands of `bengali-kg review` do."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from bengali_kg.base.errors import SHOWN, UserError
+from bengali_kg.cli.output import plain_console, plain_table
+from bengali_kg.editing.edits import Kind
+from bengali_kg.editing.log import set_aside
+from bengali_kg.editing.verdicts import Verdict
+from bengali_kg.report.file import refresh_report
+from bengali_kg.review.batch import Batch, sheet_rows
+from bengali_kg.review.cells import CellReader
+from bengali_kg.review.recording import Receipt, Review, Signature
+from bengali_kg.review.repairs import repairs
+from bengali_kg.review.sheets import read_sheet
+from bengali_kg.review.status import standing, status
+from bengali_kg.review.synsets import Wordnet
+from bengali_kg.review.verdicts import Said, read_verdicts
+from bengali_kg.warehouse.api import Warehouse
+from bengali_kg.warehouse.catalogue import refresh_catalogue
+from bengali_kg.warehouse.settled import settled_folder
+from bengali_kg.warehouse.store import Store
+from bengali_kg.warehouse.views import connect, holds_sample
+from bengali_kg.wordnet.sample import SAMPLE_NOTICE
+
+
+def export(warehouse: Warehouse, file: Path, batch: Batch) -> None:
+    from bengali_kg.review.writing import write_sheet
+
+    store = warehouse.store()
+    current = store.current()
+    current.one("suggestions" if batch.kind == "links" else "synsets")
+    with connect(store) as connection:
+        rows = sheet_rows(Wordnet(connection), Review(store), batch)
+    if not rows:
+        raise UserError("Nothing in this batch awaits review, so no sheet was written.")
+    sample = holds_sample(current)
+    write_sheet(file, [row | {"data": "model-written sample"} for row in rows] if sample else rows)
+    _say(f"Wrote {len(rows):,} rows to {file}.", *[SAMPLE_NOTICE] * sample)
+
+
+def import_sheet(warehouse: Warehouse, file: Path, reviewer: str, adjudicates: bool, revise: bool) -> None:
+    review, sheet = Review(warehouse.store()), read_sheet(file)
+    with connect(review.store) as connection:
+        rows = read_verdicts(CellReader(Wordnet(connection), review.settlement, review.language), sheet.rows)
+    receipt = review.record(rows, Signature(reviewer, adjudicates, file.name), revise)
+    if blank := len(sheet.rows) - len(rows):
+        _say(f"Rows without a verdict: {blank:,}.")
+    if sheet.unread:
+        _say(f"Not imported, as no part of a review: {'; '.join(sheet.unread)}.")
+    _acknowledge(warehouse, review, len(rows), receipt)
+
+
+def accept_inverses(warehouse: Warehouse, reviewer: str) -> None:
+    review = Review(warehouse.store())
+    with connect(review.store) as connection:
+        reader = CellReader(Wordnet(connection), review.settlement, review.language)
+    rows = [
+        Said(evidence, Verdict(edit, "accept", tuple(reader.seen(synset_id, {}) for synset_id in edit.synset_ids())))
+        for edit, evidence, _ in repairs(review.settlement, suggested=[])
+        if edit.kind == Kind.ADD_INVERSE
+    ]
+    _acknowledge(warehouse, review, len(rows), review.record(rows, Signature(reviewer), revise=True))
+
+
+def print_status(warehouse: Warehouse) -> None:
+    review, console = Review(warehouse.store()), plain_console()
+    with connect(review.store) as connection:
+        listings = status(Wordnet(connection), review)
+    console.print(standing(review.settlement), *[SAMPLE_NOTICE] * holds_sample(review.store.current()))
+    for title, header, rows in listings:
+        if rows:
+            console.print(f"\n{title}", style="bold")
+            cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
+            console.print(plain_table(header, cells))
+
+
+def withdraw(warehouse: Warehouse, keys: list[str]) -> None:
+    review = Review(warehouse.store())
+    _announce(warehouse, review, f"Withdrew {review.withdraw(keys):,} verdicts.")
+
+
+def merge(warehouse: Warehouse, logs: list[Path]) -> None:
+    review = Review(warehouse.store())
+    new = review.merge([Store(path).decisions_log if path.is_dir() else path for path in logs])
+    _announce(warehouse, review, f"Merged {new:,} new entries.")
+
+
+def set_damaged_aside(warehouse: Warehouse) -> None:
+    store = warehouse.store()
+    aside = store.decisions_log.with_suffix(".damaged")
+    with store.lock:
+        bad = set_aside(store.decisions_log, aside)
+    if bad:
+        _announce(warehouse, Review(store), f"Moved {len(bad):,} lines to {aside}.")
+        _say(
+            "To have them count, mend that file and give it to `bengali-kg review merge`, or import their sheets again."
+        )
+    else:
+        _say("No line of the log is damaged.")
+
+
+def _acknowledge(warehouse: Warehouse, review: Review, read: int, receipt: Receipt) -> None:
+    if receipt.outdated:
+        places = "; ".join(receipt.outdated[:SHOWN]) + (" and more" if receipt.outdated[SHOWN:] else "")
+        _say(f"Left as it is, since you have revised that verdict in between: {places}. --revise goes back to it.")
+    withdrawn = f" Withdrew {receipt.withdrawn:,}." if receipt.withdrawn else ""
+    done = f"Read {read:,} verdicts, of which {receipt.new:,} are new or revised.{withdrawn}"
+    _announce(warehouse, review, done, has_changed=bool(receipt.new or receipt.withdrawn))
+    if receipt.new:
+        _say(f"To take these back: bengali-kg review withdraw {receipt.batch}")
+
+
+def _announce(warehouse: Warehouse, review: Review, done: str, has_changed: bool = True) -> None:
+    """To the user, and to all that shows the log."""
+    _say(done, standing(review.settlement))
+    if has_changed:
+        from bengali_kg.pipeline.launch import announce_decisions
+
+        with review.store.lock:
+            settled_folder(review.store, review.settlement)
+        refresh_catalogue(review.store, _warn)
+        refresh_report(review.store)
+        with suppress(UserError):  # the verdicts are safe, and the next run tells Dagster of them
+            announce_decisions(warehouse, done)
+
+
+def _say(*parts: str) -> None:
+    plain_console().print(*parts, soft_wrap=True)
+
+
+def _warn(warning: str) -> None:
+    plain_console(stderr=True).print(warning, soft_wrap=True)

@@ -1,0 +1,53 @@
+"""What awaits review, of each kind."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from bengali_kg.editing.edits import Edit, Kind
+from bengali_kg.editing.opinions import Opinion
+from bengali_kg.editing.settlement import Settlement
+from bengali_kg.review.synsets import Wordnet
+
+
+class Proposal(NamedTuple):
+    edit: Edit
+    evidence: str
+    confidence: float | None = None
+
+
+def links(wordnet: Wordnet) -> list[Proposal]:
+    """The most confident first."""
+    sql = "SELECT head_id, relation, tail_id, evidence, confidence FROM suggestions ORDER BY 5 DESC, head_id, rank"
+    return [
+        Proposal(Edit(Kind.ADD_LINK, head_id, relation, tail_id), evidence, confidence)
+        for head_id, relation, tail_id, evidence, confidence in wordnet.connection.execute(sql).fetchall()
+    ]
+
+
+def disputed(settlement: Settlement) -> Iterator[Proposal]:
+    return _decided(settlement, lambda opinion: opinion.disputed)
+
+
+def flagged(settlement: Settlement) -> Iterator[Proposal]:
+    return _decided(settlement, lambda opinion: opinion.flag is not None and not opinion.overruled)
+
+
+def _decided(settlement: Settlement, is_wanted: Callable[[Opinion], bool]) -> Iterator[Proposal]:
+    by_topic: dict[Hashable, list[Opinion]] = defaultdict(list)
+    for opinion in filter(is_wanted, settlement.opinions()):
+        if all(synset_id in settlement.wordnet.synsets for synset_id in opinion.edit.synset_ids()):
+            by_topic[opinion.edit.topic()].append(opinion)
+    for opinions in sorted(by_topic.values(), key=lambda opinions: opinions[0].edit.synset_id):
+        edit = opinions[0].edit
+        yield Proposal(edit, " ".join(_testimony(opinion, edit) for opinion in opinions))
+
+
+def _testimony(opinion: Opinion, edit: Edit) -> str:
+    """As an answer on `edit`, which may be the opposite of the one that was judged."""
+    answers = {"accept": "accept", "reject": "reject", "root": "is a root", "unsure": "unsure"}
+    if opinion.edit.kind != edit.kind:
+        answers |= {"accept": "reject", "reject": "accept"}
+    note = f" (“{opinion.logged.said.note}”)" if opinion.logged.said.note else ""
+    since = f", but {opinion.cause}" if opinion.flag else ""
+    return f"{opinion.logged.reviewer} said {answers[opinion.answer]}{note}{since}."
