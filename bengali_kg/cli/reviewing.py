@@ -49,7 +49,7 @@ def import_sheet(warehouse: Warehouse, file: Path, reviewer: str, adjudicates: b
         _say(f"Rows without a verdict: {blank:,}.")
     if sheet.unread:
         _say(f"Not imported, as no part of a review: {'; '.join(sheet.unread)}.")
-    _acknowledge(warehouse, review, len(rows), receipt)
+    _acknowledge(review, len(rows), receipt)
 
 
 def accept_inverses(warehouse: Warehouse, reviewer: str) -> None:
@@ -61,7 +61,7 @@ def accept_inverses(warehouse: Warehouse, reviewer: str) -> None:
         for edit, evidence, _ in repairs(review.settlement, suggested=[])
         if edit.kind == Kind.ADD_INVERSE
     ]
-    _acknowledge(warehouse, review, len(rows), review.record(rows, Signature(reviewer), revise=True))
+    _acknowledge(review, len(rows), review.record(rows, Signature(reviewer), revise=True))
 
 
 def print_status(warehouse: Warehouse) -> None:
@@ -78,13 +78,13 @@ def print_status(warehouse: Warehouse) -> None:
 
 def withdraw(warehouse: Warehouse, keys: list[str]) -> None:
     review = Review(warehouse.store())
-    _announce(warehouse, review, f"Withdrew {review.withdraw(keys):,} verdicts.")
+    _announce(review, f"Withdrew {review.withdraw(keys):,} verdicts.")
 
 
 def merge(warehouse: Warehouse, logs: list[Path]) -> None:
     review = Review(warehouse.store())
     new = review.merge([Store(path).decisions_log if path.is_dir() else path for path in logs])
-    _announce(warehouse, review, f"Merged {new:,} new entries.")
+    _announce(review, f"Merged {new:,} new entries.")
 
 
 def set_damaged_aside(warehouse: Warehouse) -> None:
@@ -93,7 +93,7 @@ def set_damaged_aside(warehouse: Warehouse) -> None:
     with store.lock:
         bad = set_aside(store.decisions_log, aside)
     if bad:
-        _announce(warehouse, Review(store), f"Moved {len(bad):,} lines to {aside}.")
+        _announce(Review(store), f"Moved {len(bad):,} lines to {aside}.")
         _say(
             "To have them count, mend that file and give it to `bengali-kg review merge`, or import their sheets again."
         )
@@ -101,29 +101,29 @@ def set_damaged_aside(warehouse: Warehouse) -> None:
         _say("No line of the log is damaged.")
 
 
-def _acknowledge(warehouse: Warehouse, review: Review, read: int, receipt: Receipt) -> None:
+def _acknowledge(review: Review, read: int, receipt: Receipt) -> None:
     if receipt.outdated:
         places = "; ".join(receipt.outdated[:SHOWN]) + (" and more" if receipt.outdated[SHOWN:] else "")
         _say(f"Left as it is, since you have revised that verdict in between: {places}. --revise goes back to it.")
     withdrawn = f" Withdrew {receipt.withdrawn:,}." if receipt.withdrawn else ""
     done = f"Read {read:,} verdicts, of which {receipt.new:,} are new or revised.{withdrawn}"
-    _announce(warehouse, review, done, has_changed=bool(receipt.new or receipt.withdrawn))
+    _announce(review, done, has_changed=bool(receipt.new or receipt.withdrawn))
     if receipt.new:
         _say(f"To take these back: bengali-kg review withdraw {receipt.batch}")
 
 
-def _announce(warehouse: Warehouse, review: Review, done: str, has_changed: bool = True) -> None:
+def _announce(review: Review, done: str, has_changed: bool = True) -> None:
     """To the user, and to all that shows the log."""
     _say(done, standing(review.settlement))
     if has_changed:
-        from bengali_kg.pipeline.launch import announce_decisions
+        from bengali_kg.pipeline.announcing import announce_decisions
 
         with review.store.lock:
             settled_folder(review.store, review.settlement)
         refresh_catalogue(review.store, _warn)
         refresh_report(review.store)
         with suppress(UserError):  # the verdicts are safe, and the next run tells Dagster of them
-            announce_decisions(warehouse, done)
+            announce_decisions(review.store, done)
 
 
 def _say(*parts: str) -> None:

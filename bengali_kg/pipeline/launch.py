@@ -12,7 +12,6 @@ from bengali_kg.base.errors import UserError
 from bengali_kg.pipeline.definitions import JOB, definitions
 from bengali_kg.pipeline.instance import living_runs, open_instance
 from bengali_kg.pipeline.materialising import ASSETS
-from bengali_kg.pipeline.restoring import report_decisions
 from bengali_kg.pipeline.run import Reporter
 from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.pipeline.search import search, trials
@@ -39,11 +38,6 @@ def run_search(
     materialise(warehouse, ["validation"], config, reporter)
     result = _execute(warehouse, search.name, config, reporter, ops={trials.name: {"config": options}})
     return result.output_for_node(trials.name)
-
-
-def announce_decisions(warehouse: Warehouse, description: str) -> None:
-    with open_instance(warehouse.path) as instance:
-        report_decisions(instance, Store(warehouse.path), description)
 
 
 def serve(warehouse: Warehouse, port: int) -> None:

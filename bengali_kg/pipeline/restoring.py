@@ -1,10 +1,9 @@
-"""Telling Dagster of what happens to the warehouse outside its steps."""
+"""Setting the UI back after a run that failed."""
 
 import dagster as dg
 
-from bengali_kg.pipeline.assets import STEPS
 from bengali_kg.pipeline.specs import data_version
-from bengali_kg.warehouse.store import DECISIONS, Store
+from bengali_kg.warehouse.store import Store
 
 HELD = "held_back"  # the tag of a materialisation that counts only if its run succeeds
 DATA_VERSION = "dagster/data_version"
@@ -25,13 +24,3 @@ def restore_assets(instance: dg.DagsterInstance, run_id: str, store: Store) -> N
             ):
                 description = "As it was before the run that failed."
                 instance.report_runless_asset_event(earlier._replace(description=description))
-
-
-def report_decisions(instance: dg.DagsterInstance, store: Store, description: str) -> None:
-    """So that the UI shows what depends on them as out of date."""
-    tags = {
-        DATA_VERSION: store.decisions().digest,
-        "dagster/data_version_is_user_provided": "true",
-        "dagster/code_version": STEPS[DECISIONS].code,
-    }
-    instance.report_runless_asset_event(dg.AssetMaterialization(DECISIONS, description, tags=tags))

@@ -16,7 +16,7 @@ FAULTS = {
     """,
     "wrong_pos": """
         SELECT [head_id, tail_id], head_id, relation, tail_id,
-            format('{} does not link the parts of speech {} and {}.', relation, head_pos, tail_pos)
+            format('{} does not link the {} {} to the {} {}.', relation, head_pos, head_id, tail_pos, tail_id)
         FROM judged WHERE NOT sound AND head_id != tail_id
     """,
     # Only where this wordnet usually states the inverse: IndoWordNet, for one, never does for the hypernyms of verbs.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bengali_kg.wordnet.spelling import lookup_key, standard_spelling, without_annotations, without_slips
 
 _VOWEL, _SIGN, _LETTER = "[অ-ঔ]", "[\u09be-\u09cc\u09d7]", "[\u0980-\u09e3]"
+_STRAY_NUKTA = "(?<![ডঢযজফ])\u09bc"
 _MALFORMED = {
     "It has a mark with no letter before it": "(?:^|[_(-])[\u0981-\u0983\u09bc-\u09d7]",
     "It has two vowel signs in a row": f"{_SIGN}{{2}}",
@@ -14,7 +15,7 @@ _MALFORMED = {
     "It has a vowel sign beside a hasanta": f"\u09cd{_SIGN}|{_SIGN}\u09cd",
     "It has a mark twice": "([\u0981-\u0983\u09bc\u09cd])\\1",
     "It has a mark before the vowel sign that it belongs after": f"[\u0981-\u0983]{_SIGN}",
-    "It has a nukta on a letter that takes none": "(?<![ডঢযজফ])\u09bc",
+    "It has a nukta on a letter that takes none": _STRAY_NUKTA,
     "It mixes Bengali with another script": f"{_LETTER}[A-Za-z\u0900-\u0963]|[A-Za-z\u0900-\u0963]{_LETTER}",
 }
 _STRAY = {
@@ -44,12 +45,12 @@ def word_faults(words: list[str]) -> Iterator[WordFault]:
 
 def mended(word: str) -> str | None:
     """What a faulty word was meant to be, where that is plain."""
-    guess = without_slips(without_annotations(word))
+    guess = re.sub(_STRAY_NUKTA, "", without_slips(without_annotations(word)))
     return None if _fault_in(guess) else guess
 
 
 def _fault_in(word: str) -> WordFault | None:
-    if _ANY_FAULT.search(word):
+    if len(word) > 1 and _ANY_FAULT.search(word):  # a mark alone is the name of that mark
         for kind, patterns in _PATTERNS.items():
             for cause, pattern in patterns.items():
                 if re.search(pattern, word):

@@ -206,6 +206,7 @@ def test_faults_are_mended_through_a_sheet(sheet, submit, command, complete, rel
     edit(sample_copy / "synsets/all.bengali", "গরু,গোরু,গো\t", "গরু,গোরু;১,গাে,গো_মাতা,গো-মাতা\t")
     release()
     found = sheet("--kind=findings")
+    assert "change pos" not in {row["edit"] for row in found}  # which would break more links than it mends
     wanted = [(COW, COW), (COW, BULL), (FISH, 900386)]
     chosen = [row for row in found if row["word"] or (int(row["head_id"]), int(row["tail_id"] or 0)) in wanted]
     [orphan] = [row for row in found if row["head_id"] == str(CATFISH)]

@@ -46,6 +46,7 @@ def test_the_known_faults_of_the_real_data(real_data):
         (["চঁ" + "াদ"], "malformed_word", "চাঁদ"),
         (["ি" + "দন"], "malformed_word", None),
         (["কলमী"], "malformed_word", None),
+        (["ম়ঞ্জুরী"], "malformed_word", "মঞ্জুরী"),
         (["ফাটা;১"], "stray_characters", "ফাটা"),
         (["(আগুনের)ফুলকি"], "stray_characters", "ফুলকি"),
         (["গো-মাতা", "গো_মাতা"], "near_duplicate", "গো-মাতা"),
