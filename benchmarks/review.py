@@ -14,7 +14,8 @@ from benchmarks.pipeline import seconds, show
 from bengali_kg import Warehouse
 from bengali_kg.editing.edits import Edit, Kind
 from bengali_kg.editing.verdicts import Answer, Seen, Verdict
-from bengali_kg.review.recording import Review, Signature
+from bengali_kg.review.news import Signature
+from bengali_kg.review.recording import Review
 from bengali_kg.review.verdicts import Said
 
 TIMED = 200  # verdicts of each sort
@@ -41,7 +42,9 @@ def measure(warehouse: Path, size: int) -> None:
     for reviewer in range(10):
         answers: list[Answer] = ["accept", "reject"]
         review.record([said(edit, draw.choice(answers)) for edit in old[reviewer::10]], Signature(str(reviewer)))
-    print(f"{len(review.settlement.verdicts):,} verdicts in the log. Milliseconds for one more: median, 95%, most")
+    print(
+        f"{len(review.settlement.ledger.verdicts):,} verdicts in the log. Milliseconds for one more: median, 95%, most"
+    )
 
     removals = [Edit(Kind.REMOVE_LINK, head, "hypernymy", tail) for head, tail in stated[:TIMED]]
     sorts: dict[str, Callable[[int], tuple[Said, Signature]]] = {

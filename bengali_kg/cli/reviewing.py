@@ -1,6 +1,7 @@
 """What the commands of `bengali-kg review` do."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from bengali_kg.base.errors import SHOWN, UserError
@@ -11,7 +12,8 @@ from bengali_kg.editing.verdicts import Verdict
 from bengali_kg.report.file import refresh_report
 from bengali_kg.review.batch import Batch, sheet_rows
 from bengali_kg.review.cells import CellReader
-from bengali_kg.review.recording import Receipt, Review, Signature
+from bengali_kg.review.news import Signature
+from bengali_kg.review.recording import Receipt, Review
 from bengali_kg.review.repairs import repairs
 from bengali_kg.review.sheets import read_sheet
 from bengali_kg.review.status import standing, status
@@ -44,11 +46,12 @@ def import_sheet(warehouse: Warehouse, file: Path, reviewer: str, adjudicates: b
     review, sheet = Review(warehouse.store()), read_sheet(file)
     with connect(review.store) as connection:
         rows = read_verdicts(CellReader(Wordnet(connection), review.settlement, review.language), sheet.rows)
-    receipt = review.record(rows, Signature(reviewer, adjudicates, file.name), revise)
+    saved = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    receipt = review.record(rows, Signature(reviewer, adjudicates, file.name, saved), revise)
     if blank := len(sheet.rows) - len(rows):
         _say(f"Rows without a verdict: {blank:,}.")
-    if sheet.unread:
-        _say(f"Not imported, as no part of a review: {'; '.join(sheet.unread)}.")
+    if unread := [*sheet.unread, *(f"{name} in {row.place.lower()}" for row in rows for name in row.unused)]:
+        _say(f"Not imported, as no part of a verdict: {_some(unread)}.")
     _acknowledge(review, len(rows), receipt)
 
 
@@ -103,12 +106,12 @@ def set_damaged_aside(warehouse: Warehouse) -> None:
 
 def _acknowledge(review: Review, read: int, receipt: Receipt) -> None:
     if receipt.outdated:
-        places = "; ".join(receipt.outdated[:SHOWN]) + (" and more" if receipt.outdated[SHOWN:] else "")
-        _say(f"Left as it is, since you have revised that verdict in between: {places}. --revise goes back to it.")
+        places = _some(receipt.outdated)
+        _say(f"Left as it is, since that verdict has been revised in between: {places}. --revise goes back to it.")
     withdrawn = f" Withdrew {receipt.withdrawn:,}." if receipt.withdrawn else ""
     done = f"Read {read:,} verdicts, of which {receipt.new:,} are new or revised.{withdrawn}"
     _announce(review, done, has_changed=bool(receipt.new or receipt.withdrawn))
-    if receipt.new:
+    if receipt.new or receipt.withdrawn:
         _say(f"To take these back: bengali-kg review withdraw {receipt.batch}")
 
 
@@ -124,6 +127,10 @@ def _announce(review: Review, done: str, has_changed: bool = True) -> None:
         refresh_report(review.store)
         with suppress(UserError):  # the verdicts are safe, and the next run tells Dagster of them
             announce_decisions(review.store, done)
+
+
+def _some(items: list[str]) -> str:
+    return "; ".join(items[:SHOWN]) + (f" and {len(items) - SHOWN:,} more" if items[SHOWN:] else "")
 
 
 def _say(*parts: str) -> None:

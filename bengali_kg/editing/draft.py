@@ -75,11 +75,11 @@ class Draft:
 
     def apply(self, edit: Edit, effects: Effects) -> None:
         """Bring about those of the edit's effects that are given: all of them, or none."""
-        blank = Synset(edit.synset_id, edit.pos, [], edit.gloss or None, [])
+        blank = Synset(edit.synset_id, edit.pos, list(edit.words), edit.gloss or None, [])
         self._change(effects, blank, like=None)
 
     def restore(self, facts: Iterable[Fact], like: Draft) -> None:
-        """Have `facts`, which are those of one edit, as another wordnet has them."""
+        """Have `facts`, which are of one synset or of links, as another wordnet has them."""
         self._change({fact: like.value(fact) for fact in facts}, None, like)
 
     def _change(self, effects: Effects, blank: Synset | None, like: Draft | None) -> None:
@@ -88,7 +88,8 @@ class Draft:
         of_synset = {fact: value for fact, value in changes.items() if fact not in of_links}
         synsets = {fact.synset_id: self._revised(fact.synset_id, of_synset, blank) for fact in list(of_synset)[:1]}
         for link in (fact for fact, value in of_links.items() if value):
-            self._require_room(link, known=synsets)
+            if not (like and like._way_back(link)):  # a cycle of the release's own comes back with its links
+                self._require_room(link, known=synsets)
 
         for synset_id, synset in synsets.items():
             if synset:
@@ -114,8 +115,9 @@ class Draft:
             for wanted in (True, False)
         )
         kept = [word for word in synset.words if word not in removed]
-        place = synset.words.index(removed[0]) if removed else len(kept)  # a new spelling takes that of the old one
-        if not (words := [*kept[:place], *added, *kept[place:]]):
+        # A new spelling takes the place of the old one.
+        place = next((place for place, word in enumerate(synset.words) if word in removed), len(kept))
+        if not (words := list(dict.fromkeys([*kept[:place], *added, *kept[place:]]))):
             raise Blocked("contradicted", f"it would leave the synset {synset_id} without a word")
         pos, gloss = (changes.get(Fact(name, synset_id), getattr(synset, name)) for name in ("pos", "gloss"))
         return Synset(synset_id, str(pos), words, str(gloss) if gloss else None, synset.examples)
@@ -124,11 +126,13 @@ class Draft:
         for end in {link.synset_id, link.tail_id}.difference(known):
             if end not in self.synsets:
                 raise Blocked("gone", f"the wordnet has no synset {end}")
-        if link.about == "link" and relation(link.name).transitive and (way := self._way_back(link)):
+        if link.about == "link" and (way := self._way_back(link)):
             raise Blocked("contradicted", f"it would close a cycle through the synsets {way}")
 
     def _way_back(self, link: Fact) -> list[int]:
-        """The shortest way from a link's tail to its head, if there is one."""
+        """The shortest way from a link's tail to its head, if there is one and the relation allows none."""
+        if not relation(link.name).transitive:
+            return []
         came_from, frontier = {link.tail_id: link.tail_id}, [link.tail_id]
         for synset_id in frontier:
             for tail in self.links.get((synset_id, link.name), {}).keys() - came_from.keys():

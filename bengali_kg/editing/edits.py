@@ -76,6 +76,8 @@ class Edit:
     def __post_init__(self) -> None:
         if lacking := [name for name in NEEDS[self.kind] if getattr(self, name) in (None, "", ())]:
             raise ValueError(f"{self.kind} needs {' and '.join(lacking)}")
+        if not all(0 <= (own or 0) < 10**18 for own in (self.synset_id, self.tail_id, self.new_tail_id)):
+            raise ValueError("a synset id has up to 18 digits")
         if self.pos not in ("", *PARTS_OF_SPEECH):
             raise ValueError(f"pos is {self.pos!r}, which is not one of {', '.join(PARTS_OF_SPEECH)}")
 
@@ -94,7 +96,9 @@ class Edit:
                 return {self._word(self.word): False, self._word(self.new_word): True}
             case Kind.ADD_SYNSET | Kind.TRANSLATE_SYNSET:
                 parent = [] if self.tail_id is None else [self._link(self.tail_id)]
-                return dict.fromkeys([Fact("synset", self.synset_id), *map(self._word, self.words), *parent], True)
+                effects: Effects = {Fact("synset", self.synset_id): True, Fact("pos", self.synset_id): self.pos}
+                effects |= {Fact("gloss", self.synset_id): self.gloss} if self.gloss else {}
+                return effects | dict.fromkeys([*map(self._word, self.words), *parent], True)
             case Kind.CHANGE_GLOSS:
                 return {Fact("gloss", self.synset_id): self.gloss}
             case Kind.CHANGE_POS:

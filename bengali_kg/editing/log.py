@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from bengali_kg.base.errors import UserError, listed
 from bengali_kg.base.files import replacing
-from bengali_kg.editing.verdicts import Entry, Format2, Logged, Withdrawal
+from bengali_kg.editing.verdicts import Entry, Format2, Logged, Remark, Withdrawal
 
 FORMAT = 3
 WAY_ON = (
@@ -90,6 +90,8 @@ def _entry(path: Path, line: bytes) -> Entry:
             return Format2.model_validate(record).migrated()
         case {"format": 3, "withdraws": _}:
             return Withdrawal.model_validate(record)
+        case {"format": 3, "remarks_on": _}:
+            return Remark.model_validate(record)
         case {"format": 3}:
             logged = Logged.model_validate(record)
             if logged.stated is not None and len(logged.stated) != len(logged.said.facts()):

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from bengali_kg.editing.edits import Edit, Effects, Fact, Kind
+from bengali_kg.editing.edits import CREATING, Edit, Effects, Fact
 from bengali_kg.editing.verdicts import Answer, Logged, in_order
 from bengali_kg.wordnet.relations import HYPERNYMY
 
@@ -69,9 +69,11 @@ def claims_of(edit: Edit, answer: Answer) -> Claims:
         claims[edit] = answer == "accept"
         if wanted and len(wanted.effects()) > 1:  # two moves of one link agree on all else
             claims["outcome", next(iter(wanted.effects()))] = wanted
-    gives_a_parent = answer == "accept" and edit.relation == HYPERNYMY and edit.kind != Kind.REMOVE_LINK
-    if answer == "root" or gives_a_parent:
-        claims[Fact("root", edit.synset_id)] = answer == "root"
+    if answer == "root":
+        claims[Fact("root", edit.synset_id)] = True
+    elif answer == "accept" and edit.kind not in CREATING:
+        links = [fact for fact, holds in edit.effects().items() if holds and fact.about == "link"]
+        claims.update((Fact("root", link.synset_id), False) for link in links if link.name == HYPERNYMY)
     return claims
 
 
@@ -81,9 +83,27 @@ def weigh(verdicts: Iterable[Logged]) -> list[Opinion]:
     given = [opinion for logged in sorted(latest.values(), key=in_order) for opinion in opinions_in(logged)]
     kept = set({(reviewer_of(opinion.logged), opinion.edit.topic()): opinion for opinion in given}.values())
     opinions = [opinion for opinion in given if opinion in kept]
+    # Anyone may go on to edit a new synset, so what it starts with is at odds with nothing.
+    starts_with = {
+        opinion: {fact: opinion.claims.pop(fact) for fact in list(opinion.effects())[1:]}
+        for opinion in opinions
+        if opinion.edit.kind in CREATING
+    }
     _overrule(opinions)
     _mark_disputes([opinion for opinion in opinions if not opinion.overruled])
+    _start_synsets(starts_with, [opinion for opinion in opinions if opinion.stands])
     return opinions
+
+
+def _start_synsets(starts_with: dict[Opinion, dict[Fact, object]], standing: list[Opinion]) -> None:
+    """Give each its claims back, but for those that an edit which stands has changed."""
+    claimed = {subject: opinion for opinion in standing for subject in opinion.claims}
+    for opinion, claims in starts_with.items():
+        for fact, value in claims.items():
+            if fact in claimed and claimed[fact].claims[fact] != value:
+                claimed[fact].amends |= opinion.stands
+            else:
+                opinion.claims[fact] = value
 
 
 def _overrule(opinions: list[Opinion]) -> None:
@@ -105,7 +125,7 @@ def _overrule(opinions: list[Opinion]) -> None:
 
 
 def _can_do_without(opinion: Opinion, subject: Hashable) -> bool:
-    """A new synset stays when it is moved, and `is a root` stays a rejection when another parent is found."""
+    """A move stays when its link is moved on, and `is a root` stays a rejection when another parent is found."""
     if opinion.answer == "root":
         return subject == Fact("root", opinion.edit.synset_id)
     return subject in list(opinion.edit.effects())[1:]

@@ -39,9 +39,10 @@ def edited_tables(settlement: Settlement) -> dict[str, pa.Table]:
 def verdict_rows(settlement: Settlement) -> tuple[list[Row], list[Row]]:
     """Those of `decision_log`, and those of `decisions`."""
     log, decisions = [], []
-    for number, logged in enumerate(sorted(settlement.verdicts.values(), key=in_order), start=1):
-        said, row = logged.said, _verdict_row(number, logged, logged.said.edit)
-        log.append(row | {"withdrawn": settlement.is_withdrawn(logged)})
+    for number, logged in enumerate(sorted(settlement.ledger.verdicts.values(), key=in_order), start=1):
+        said, note = logged.said, " ".join(settlement.ledger.notes(logged)) or None
+        row = _verdict_row(number, logged, said.edit) | {"note": note}
+        log.append(row | {"withdrawn": not settlement.ledger.counts(logged)})
         for opinion in settlement.opinions_of(logged):
             is_better = opinion.edit != said.edit
             of_better = _verdict_row(number, logged, opinion.edit) | {"better_id": None} if is_better else {}
@@ -61,7 +62,9 @@ def settled_edits(settlement: Settlement) -> Iterator[tuple[Edit, list[Opinion]]
     """Each with the opinions that give it its status. One reviewer's is enough to apply it."""
     by_edit: dict[Hashable, list[Opinion]] = defaultdict(list)
     for opinion in settlement.opinions():
-        is_edit = opinion.status == "applied" or opinion.flag == "contradicted" or settlement.asks_for_a_change(opinion)
+        is_edit = (
+            opinion.status == "applied" or opinion.flag == "contradicted" or settlement.fit.asks_for_a_change(opinion)
+        )
         if opinion.wanted and opinion.status and is_edit:
             by_edit[opinion.wanted.topic()].append(opinion)
     for opinions in by_edit.values():
@@ -75,7 +78,7 @@ def edit_rows(settlement: Settlement) -> Iterator[Row]:
     for edit, opinions in settled_edits(settlement):
         first = opinions[0]
         outcome = {"status": first.status, "flag": first.flag, "cause": first.cause}
-        yield _edit_row(edit) | outcome | {"description": description(edit, first)} | credit(opinions)
+        yield _edit_row(edit) | outcome | {"description": description(edit, first)} | credit(settlement, opinions)
 
 
 def accepted_link_rows(settlement: Settlement) -> list[Row]:
@@ -89,7 +92,9 @@ def accepted_link_rows(settlement: Settlement) -> list[Row]:
     for opinions in by_link.values():
         edit = opinions[0].edit
         tail_id = edit.new_tail_id if edit.kind == Kind.MOVE_LINK else edit.tail_id
-        rows.append({"head_id": edit.synset_id, "relation": edit.relation, "tail_id": tail_id} | credit(opinions))
+        rows.append(
+            {"head_id": edit.synset_id, "relation": edit.relation, "tail_id": tail_id} | credit(settlement, opinions)
+        )
     return sorted(rows, key=lambda row: (row["head_id"], row["relation"], row["tail_id"]))
 
 
@@ -101,12 +106,12 @@ def description(edit: Edit, opinion: Opinion) -> str:
     return sentence(edit, lambda synset_id: names.get(synset_id, str(synset_id)))
 
 
-def credit(opinions: list[Opinion]) -> Row:
+def credit(settlement: Settlement, opinions: list[Opinion]) -> Row:
     verdicts = [opinion.logged for opinion in opinions]
     return {
         "reviewers": sorted({logged.reviewer for logged in verdicts}),
         "time": _in_utc(max(logged.time for logged in verdicts)),
-        "note": " ".join(logged.said.note for logged in verdicts if logged.said.note) or None,
+        "note": " ".join(note for logged in verdicts for note in settlement.ledger.notes(logged)) or None,
     }
 
 
@@ -124,7 +129,7 @@ def _edit_row(edit: Edit) -> Row:
 def _verdict_row(number: int, logged: Logged, edit: Edit) -> Row:
     said, row = logged.said, _edit_row(edit)
     row |= {name: getattr(logged, name) for name in ("key", "batch", "reviewer", "language", "adjudicates", "sheet")}
-    row |= {"id": number, "time": _in_utc(logged.time), "verdict": said.verdict, "note": said.note}
+    row |= {"id": number, "time": _in_utc(logged.time), "verdict": said.verdict}
     row |= {"better_id": said.better_id, "symmetric": relation(edit.relation).inverse == edit.relation}
     for seen in said.seen:
         for end, synset_id in (("head", edit.synset_id), ("tail", edit.tail_id), ("better", said.better_id)):

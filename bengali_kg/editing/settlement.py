@@ -1,16 +1,18 @@
 """What a log of verdicts makes of a release."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from bengali_kg.editing.draft import Blocked, Draft
-from bengali_kg.editing.edits import Effects, Fact, Kind
-from bengali_kg.editing.opinions import Flag, Opinion, Status, claims_of, opinions_in, weigh
-from bengali_kg.editing.verdicts import Entry, Logged, Seen, Withdrawal, in_order
+from bengali_kg.editing.edits import CREATING, Fact
+from bengali_kg.editing.fit import ReleaseFit
+from bengali_kg.editing.ledger import Ledger
+from bengali_kg.editing.opinions import Opinion, weigh
+from bengali_kg.editing.verdicts import Entry, Logged, Withdrawal, in_order
 from bengali_kg.wordnet.links import edges_in
 
 
@@ -33,23 +35,22 @@ class Settlement:
     """`wordnet` is the release with the edits that stand. If the release is our export, `base` is its origin."""
 
     def __init__(self, release: Draft, base: Draft, entries: Iterable[Entry]) -> None:
-        self.release, self.base = release, base
-        self.verdicts: dict[str, Logged] = {}
-        self.withdrawals: dict[str, Withdrawal] = {}  # by the key that they withdraw
-        self._about: dict[Hashable, list[Logged]] = defaultdict(list)
-        self._index(entries)
+        self.release, self.base, self.ledger = release, base, Ledger()
+        self.ledger.add(entries)
         self._settle_all()
 
     def add(self, entries: Sequence[Entry]) -> None:
         """In a time that depends on the verdicts about the same things, and seldom on all the others."""
-        self._index(entries)
+        self.ledger.add(entries)
+        verdicts = self.ledger.verdicts
         withdrawn = {entry.withdraws for entry in entries if isinstance(entry, Withdrawal)}
         touched = [entry for entry in entries if isinstance(entry, Logged)]
         # To speak of a word or a synset can lift the flag of another verdict.
         synset_ids = {fact.synset_id for logged in touched for fact in logged.said.facts() if fact.about != "link"}
         others = withdrawn.union(*(self._flagged.get(synset_id, ()) for synset_id in synset_ids))
-        touched += [self.verdicts[key] for key in others & self.verdicts.keys()]
-        if withdrawn - self.verdicts.keys() or not self._settle_again(self._connected(touched)):
+        group = self.ledger.connected([*touched, *(verdicts[key] for key in others if key in verdicts)])
+        withdraws_an_import = not all(key in verdicts for key in withdrawn)
+        if withdraws_an_import or not self._settle_again(group):
             self._settle_all()
 
     def opinions(self) -> list[Opinion]:
@@ -61,42 +62,16 @@ class Settlement:
         """Those that its reviewer has not replaced."""
         return self._opinions.get(logged.key, [])
 
-    def about(self, subject: Hashable) -> list[Logged]:
-        """Every verdict that bears on a fact or an edit, oldest first."""
-        return sorted(self._about.get(subject, []), key=in_order)
-
-    def is_withdrawn(self, logged: Logged) -> bool:
-        return logged.key in self.withdrawals or logged.batch in self.withdrawals
-
-    def asks_for_a_change(self, opinion: Opinion) -> bool:
-        """To reject a link that the release never had is no edit."""
-        return bool(opinion.effects()) and self._before(opinion) != opinion.effects()
-
-    def _index(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            if isinstance(entry, Withdrawal):
-                self.withdrawals[entry.withdraws] = entry
-            else:
-                self.verdicts[entry.key] = entry
-                for subject in _subjects(entry):
-                    self._about[subject].append(entry)
-
-    def _connected(self, verdicts: list[Logged]) -> list[Logged]:
-        """With all those that could overrule or dispute them, and so on."""
-        found, met = {logged.key: logged for logged in verdicts}, set[Hashable]()
-        while subjects := {subject for logged in found.values() for subject in _subjects(logged)} - met:
-            met |= subjects
-            found |= {logged.key: logged for subject in subjects for logged in self._about[subject]}
-        return list(found.values())
-
     def _settle_all(self) -> None:
-        self.wordnet = self.release.copy()
+        self.wordnet, self.fit = self.release.copy(), ReleaseFit(self.release, self.base, self.ledger)
         self._opinions: dict[str, list[Opinion]] = {}
         self._flagged: dict[int, set[str]] = defaultdict(set)  # the keys of such verdicts on each synset
-        opinions = self._weigh(self.verdicts.values())
-        if self.base is not self.release:
-            self._undo_exported(opinions)
+        opinions = self._weigh(self.ledger.verdicts.values())
+        upheld = (fact for opinion in opinions if opinion.status not in (None, "flagged") for fact in opinion.effects())
+        lapsed = self.fit.exported.difference(upheld) if self.fit.exported else set()
+        self._undo_exported(lapsed)
         self._apply([opinion for opinion in opinions if opinion.status == "applied"])
+        self._undo_exported(lapsed)  # a word that was its synset's last may have company now
 
     def _settle_again(self, group: list[Logged]) -> bool:
         """Take the group's edits back, and apply them anew. That won't do where other edits may stand on them."""
@@ -113,65 +88,31 @@ class Settlement:
                 self.wordnet.restore(lapsed, self.release)
             except Blocked:
                 return False
-        waiting = [*set(self._blocked).difference(before), *now]
-        self._apply(sorted(waiting, key=lambda opinion: in_order(opinion.logged)))
+        self._apply([*set(self._blocked).difference(before), *now])
         return not set(self._blocked) & set(now)  # which of two edits must give way depends on all the log's order
 
     def _weigh(self, verdicts: Iterable[Logged]) -> list[Opinion]:
-        opinions = weigh(logged for logged in verdicts if not self.is_withdrawn(logged))
+        opinions = weigh(filter(self.ledger.counts, verdicts))
         for opinion in opinions:
             self._opinions.setdefault(opinion.logged.key, []).append(opinion)
-            status, opinion.flag, opinion.cause = self._standing_in_the_release(opinion)
+            status, opinion.flag, opinion.cause = self.fit(opinion)
             opinion.status = status if opinion.wanted and opinion.stands else None
             for synset_id in opinion.edit.synset_ids() if opinion.flag else ():
                 self._flagged[synset_id].add(opinion.logged.key)
         return opinions
 
-    def _standing_in_the_release(self, opinion: Opinion) -> tuple[Status, Flag | None, str | None]:
-        effects, ids, is_change = opinion.effects(), opinion.edit.synset_ids(), self.asks_for_a_change(opinion)
-        if gone := [own for own in ids if own not in self.release.synsets and Fact("synset", own) not in self._about]:
-            return "flagged", "gone", f"the wordnet has no synset {gone[0]}"
-        if opinion.wanted and opinion.wanted.kind == Kind.ADD_SYNSET and (twin := self.base.twin_of(opinion.wanted)):
-            return "adopted", None, f"the wordnet has it as the synset {twin}"
-        if is_change and self.release.has(effects) and self.base.has(effects):
-            return "adopted", None, None
-        if changed := [seen for seen in opinion.logged.said.seen if seen.synset_id in ids and self._has_changed(seen)]:
-            return "flagged", "changed", f"the synset {changed[0].synset_id} was {', '.join(changed[0].words)}"
-        if self.release.has(effects):
-            return "adopted" if is_change else "applied" if opinion.amends else "unchanged", None, None
-        if not self.release.has(self._before(opinion)):
-            return "flagged", "contradicted", "a later release has changed this in another way"
-        return "applied", None, None
-
-    def _before(self, opinion: Opinion) -> Effects:
-        """The opinion's facts, as the release had them when it was given."""
-        logged, effects = opinion.logged, opinion.effects()
-        if logged.stated is not None:
-            stated = dict(zip(logged.said.facts(), logged.stated, strict=True))
-            return {fact: stated[fact] for fact in effects}
-        # Format 2 does not say. What was accepted is taken to have been missing.
-        missing = list(effects)[-1:] if opinion.answer == "accept" else []
-        return {fact: fact not in missing and self.release.value(fact) for fact in effects}
-
-    def _has_changed(self, seen: Seen) -> bool:
-        """In a way that no reviewer has had a say in."""
-        if not (synset := self.release.synsets.get(seen.synset_id)):
-            return False
-        differing = [Fact("word", seen.synset_id, word) for word in set(seen.words) ^ set(synset.words)]
-        differing += [Fact("pos", seen.synset_id)] if seen.pos != synset.pos else []
-        return any(fact not in self._about for fact in differing)
-
-    def _undo_exported(self, opinions: list[Opinion]) -> None:
+    def _undo_exported(self, facts: set[Fact]) -> None:
         """An edit that came back with our own export must leave again once it no longer stands."""
-        upheld = {fact for opinion in opinions if opinion.status not in (None, "flagged") for fact in opinion.effects()}
-        for logged in sorted(self.verdicts.values(), key=in_order, reverse=True):
-            for opinion in opinions_in(logged):
-                if self.asks_for_a_change(opinion) and self.wordnet.has(effects := opinion.effects()):
-                    with suppress(Blocked):
-                        self.wordnet.restore([fact for fact in effects if fact not in upheld], self.base)
+        together: dict[Fact | int, list[Fact]] = defaultdict(list)
+        for fact in sorted(facts, key=lambda fact: (bool(self.base.value(fact)), fact)):  # removals first
+            together[fact if fact.about in ("link", "inverse") else fact.synset_id].append(fact)
+        for own in together.values():
+            with suppress(Blocked):
+                self.wordnet.restore(own, self.base)
 
     def _apply(self, waiting: list[Opinion]) -> None:
         """One that is blocked is tried again after the others, which may clear its way."""
+        waiting = sorted(waiting, key=lambda opinion: (opinion.edit.kind not in CREATING, in_order(opinion.logged)))
         self._blocked = list(self._blocked_among(waiting))
         while len(self._blocked) < len(waiting):
             waiting = self._blocked
@@ -185,9 +126,3 @@ class Settlement:
             except Blocked as obstacle:
                 opinion.status, opinion.flag, opinion.cause = "flagged", obstacle.flag, str(obstacle)
                 yield opinion
-
-
-def _subjects(logged: Logged) -> set[Hashable]:
-    answers = logged.said.answers()
-    claimed = {subject for edit, answer in answers for subject in claims_of(edit, answer)}
-    return claimed | {edit.topic() for edit, _ in answers} | set(logged.said.facts())

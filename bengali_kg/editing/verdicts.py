@@ -59,11 +59,23 @@ class Logged(BaseModel, frozen=True, extra="forbid"):
 class Withdrawal(BaseModel, frozen=True, extra="forbid"):
     format: Literal[3] = 3
     key: str
+    batch: str | None = None  # if it came from a sheet
     time: AwareDatetime
     withdraws: str  # the key of a verdict, or of an import
 
 
-type Entry = Logged | Withdrawal
+class Remark(BaseModel, frozen=True, extra="forbid"):
+    """A note that was added to a verdict later."""
+
+    format: Literal[3] = 3
+    key: str
+    batch: str
+    time: AwareDatetime
+    remarks_on: str  # the key of the verdict
+    note: str
+
+
+type Entry = Logged | Withdrawal | Remark
 
 
 def in_order(entry: Entry) -> tuple[datetime, str]:

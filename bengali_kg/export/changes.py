@@ -29,9 +29,10 @@ HEADINGS = {
 def write_changes(folder: Path, source: Artifact, settlement: Settlement) -> Path:
     """Every edit that stands and that the keepers' own wordnet lacks."""
     items: dict[Kind, list[str]] = {kind: [] for kind in HEADINGS}
+    base = settlement.base
     for edit, opinions in settled_edits(settlement):
-        first, effects, by = opinions[0], opinions[0].effects(), credit(opinions)
-        if first.status == "applied" or (settlement.wordnet.has(effects) and not settlement.base.has(effects)):
+        first, effects, by = opinions[0], opinions[0].effects(), credit(settlement, opinions)
+        if first.status != "flagged" and settlement.wordnet.has(effects) and (first.amends or not base.has(effects)):
             relation = f" [{edit.relation}]" if edit.relation else ""
             note = f" Note: {' '.join(by['note'].split())}" if by["note"] else ""
             signed = f"{', '.join(by['reviewers'])}, {by['time']:%Y-%m-%d}."
@@ -39,7 +40,9 @@ def write_changes(folder: Path, source: Artifact, settlement: Settlement) -> Pat
 
     opening = [f"Changes that reviewers propose for the {source.facts['language'].title()} wordnet"]
     opening += [SAMPLE_NOTICE] if source.facts["data"] == "sample" else []
-    opening += ["A number in brackets is a synset's id." if any(items.values()) else "There are none."]
+    opening += ["A number in brackets is a synset's id." if any(items.values()) else "This warehouse's log has none."]
+    if base is not settlement.release:
+        opening += ["The source was itself an export. Its own list has any changes from other logs."]
     parts = [opening, *([f"{HEADINGS[kind]} ({len(own):,})", *own] for kind, own in items.items() if own)]
     # The BOM tells older editors that this is UTF-8.
     replace_text(folder / FILE, "\ufeff" + visible("\n\n".join(map("\n".join, parts))) + "\n")

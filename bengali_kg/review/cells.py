@@ -31,7 +31,7 @@ class CellReader:
             return self._new_synset(kind, cells)
         head = self.entry("head_id", cells.get("head_id", ""))
         if "word" in NEEDS[kind]:
-            word = self.word_in(head, cells.get("word", ""))
+            word = self.word_in(head, cells.get("word", ""), however_typed=kind != Kind.ADD_WORD)
             new_word = (
                 word_of(cells.get("new_word") or cells.get("better_target", "")) if "new_word" in NEEDS[kind] else ""
             )
@@ -67,14 +67,14 @@ class CellReader:
         choices = "; ".join(f"{sense.synset_id} ({sense.gloss or ', '.join(sense.words)})" for sense in senses)
         raise ValueError(f"{text} has {len(senses)} senses. Write the id of one: {choices}")
 
-    def word_in(self, synset: Entry, text: str) -> str:
-        """As the synset stores or stored it, however it is typed. Any other is a new word."""
+    def word_in(self, synset: Entry, text: str, however_typed: bool) -> str:
+        """As the synset stores or stored it. Any other is a new word."""
         released = self.settlement.release.synsets.get(synset.synset_id)
         stored, typed = [*synset.words, *(released.words if released else [])], stored_form(text)
-        if self.settlement.about(Fact("word", synset.synset_id, typed)):
+        if self.settlement.ledger.mentions(Fact("word", synset.synset_id, typed)):
             return typed
         same = [word for word in stored if for_xml(word) == typed]
-        alike = [word for word in stored if typed and lookup_key(word) == lookup_key(typed)]
+        alike = [word for word in stored if however_typed and typed and lookup_key(word) == lookup_key(typed)]
         return (same or alike or [word_of(text)])[0]
 
     def seen(self, synset_id: int, cells: Cells, end: str | None = None) -> Seen:
@@ -83,7 +83,9 @@ class CellReader:
         written = unicodedata.normalize("NFC", cells.get(f"{end}_words", ""))
         stored = {for_xml(word): word for word in entry.words}  # as an .xlsx file has to write them
         shown = [stored.get(word, word) for word in map(str.strip, written.split(",")) if word] or entry.words
-        if not any(word in entry.words or self.settlement.about(Fact("word", synset_id, word)) for word in shown):
+        if not any(
+            word in entry.words or self.settlement.ledger.mentions(Fact("word", synset_id, word)) for word in shown
+        ):
             # A spreadsheet turns a word such as 007 or TRUE into a value, so only letters can show that a row is amiss.
             if not all(word.isascii() and not word.islower() for word in entry.words):
                 cause = "The file is not UTF-8" if "??" in written else "Is the row mixed up, or from another wordnet"
@@ -139,7 +141,7 @@ def _kind(cells: Cells) -> Kind:
         return Kind.ADD_WORD if cells.get("word") and not cells.get("relation") else Kind.ADD_LINK
     if (name := "_".join(re.findall(r"[^\W_]+", written.lower()))) not in Kind:
         raise ValueError(f"the edit {written!r} is not one of {', '.join(kind.replace('_', ' ') for kind in Kind)}")
-    return Kind(name)
+    return Kind.RESPELL_WORD if name == Kind.REMOVE_WORD and cells.get("new_word") else Kind(name)
 
 
 def _id_in(column: str, text: str) -> int:

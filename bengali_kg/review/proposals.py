@@ -40,14 +40,16 @@ def _decided(settlement: Settlement, is_wanted: Callable[[Opinion], bool]) -> It
             by_topic[opinion.edit.topic()].append(opinion)
     for opinions in sorted(by_topic.values(), key=lambda opinions: opinions[0].edit.synset_id):
         edit = opinions[0].edit
-        yield Proposal(edit, " ".join(_testimony(opinion, edit) for opinion in opinions))
+        yield Proposal(
+            edit, " ".join(_testimony(opinion, edit, settlement.ledger.notes(opinion.logged)) for opinion in opinions)
+        )
 
 
-def _testimony(opinion: Opinion, edit: Edit) -> str:
+def _testimony(opinion: Opinion, edit: Edit, notes: list[str]) -> str:
     """As an answer on `edit`, which may be the opposite of the one that was judged."""
     answers = {"accept": "accept", "reject": "reject", "root": "is a root", "unsure": "unsure"}
     if opinion.edit.kind != edit.kind:
         answers |= {"accept": "reject", "reject": "accept"}
-    note = f" (“{opinion.logged.said.note}”)" if opinion.logged.said.note else ""
+    note = f" (“{' '.join(notes)}”)" if notes else ""
     since = f", but {opinion.cause}" if opinion.flag else ""
     return f"{opinion.logged.reviewer} said {answers[opinion.answer]}{note}{since}."

@@ -48,7 +48,7 @@ def read_sheet(path: Path) -> Sheet:
         if header:
             sheet.rows.extend(_rows(grid, header))
             sheet.unread.extend(_unread_columns(grid, header))
-        elif any(sum(map(str.isdecimal, cells)) > 1 for cells in grid.rows.values()):
+        elif any(map(_looks_like_a_row, grid.rows.values())):
             raise UserError(f"The sheet {grid.name} has rows with ids, but no header row. Copy the header there.")
         elif grid.rows:
             sheet.unread.append(f"the sheet {grid.name}")
@@ -86,10 +86,17 @@ def _rows(grid: Grid, header: Header) -> list[Row]:
     rows = []
     for number, cells in grid.rows.items():
         named = dict(zip(header.names, cells, strict=False))
-        has_id = named.get("head_id", "").isdecimal() and len(list(filter(None, cells))) > 2
+        named |= {
+            name: named[other] for other, name in _OTHER_NAMES.items() if named.get(other) and not named.get(name)
+        }
+        has_id = any(named.get(end, "").isdecimal() for end in ("head_id", "tail_id")) and _looks_like_a_row(cells)
         if cells != grid.rows[header.number] and (number > header.number or has_id):
             rows.append(Row(_place(grid, number), named))
     return rows
+
+
+def _looks_like_a_row(cells: list[str]) -> bool:
+    return any(map(str.isdecimal, cells)) and len(list(filter(None, cells))) > 2
 
 
 def _unread_columns(grid: Grid, header: Header) -> list[str]:
@@ -99,7 +106,7 @@ def _unread_columns(grid: Grid, header: Header) -> list[str]:
         for number, cells in grid.rows.items()
         if number > header.number and cells != titles
         for position, (name, title, cell) in enumerate(zip_longest(header.names, titles, cells), start=1)
-        if cell and name not in KNOWN
+        if cell and name not in KNOWN and name not in _OTHER_NAMES
     }
     is_ours = any(name in header.names for name in SENTENCES)
     if filled and is_ours and (lacking := [name for name in TO_FILL_IN if name not in header.names]):

@@ -45,7 +45,9 @@ class Listing(NamedTuple):
 def standing(settlement: Settlement) -> str:
     """In a sentence or two."""
     count = Counter(opinions[0].status for _, opinions in settled_edits(settlement))
-    changes = filter(settlement.asks_for_a_change, (opinion for opinion in settlement.opinions() if opinion.disputed))
+    changes = filter(
+        settlement.fit.asks_for_a_change, (opinion for opinion in settlement.opinions() if opinion.disputed)
+    )
     disputed = len({opinion.edit.topic() for opinion in changes})
     adopted = f", and {count['adopted']:,} that the release has adopted" if count["adopted"] else ""
     left_out = f" Exports leave out {disputed:,} disputed and {count['flagged']:,} flagged ones."

@@ -32,6 +32,7 @@ class Said(NamedTuple):
     place: str
     verdict: Verdict
     means: Literal["verdict", "note", "withdraw"] = "verdict"
+    unused: tuple[str, ...] = ()  # the columns in which it has something that its edit has no place for
 
 
 def read_verdicts(reader: CellReader, rows: list[Row]) -> list[Said]:
@@ -40,7 +41,8 @@ def read_verdicts(reader: CellReader, rows: list[Row]) -> list[Said]:
     for row in rows:
         try:
             if any(row.cells.get(name) for name in TO_FILL_IN):
-                found.append(_said(reader, row))
+                said = _said(reader, row)
+                found.append(said._replace(unused=_unused(said, row.cells)))
         except ValueError as problem:
             problems.append(f"{row.place}: {problem}.")
     if problems := problems + _contradictions(found):
@@ -52,7 +54,7 @@ def _said(reader: CellReader, row: Row) -> Said:
     edit, cells = reader.edit(row.cells), row.cells
     ends = {edit.tail_id: "tail", edit.synset_id: "head"}
     seen = {own: reader.seen(own, cells, ends.get(own)) for own in edit.synset_ids()}
-    _require_same_sentence(edit, seen, cells)
+    _require_same_sentence(_as_proposed(edit, cells), seen, cells)
     written = cells.get("verdict", "")
     if written and _plain(written) not in _MEANINGS:
         raise ValueError(f"the verdict {written!r} is not one of {', '.join(CHOICES)}")
@@ -65,7 +67,7 @@ def _said(reader: CellReader, row: Row) -> Said:
 
     verdict = Verdict(edit, answer or "reject", (), note=note)  # a better target alone rejects the proposal
     if better:
-        verdict = _with_better_target(reader, verdict, better)
+        verdict = _with_better_target(reader, verdict, better, is_kept=answer == "reject")
     ids = {own: None for part, _ in verdict.answers() for own in part.synset_ids()}
     verdict = replace(verdict, seen=tuple(seen.get(own) or reader.seen(own, {}) for own in ids))
     for part, part_answer in verdict.answers():
@@ -73,13 +75,28 @@ def _said(reader: CellReader, row: Row) -> Said:
     return Said(row.place, verdict)
 
 
-def _with_better_target(reader: CellReader, verdict: Verdict, text: str) -> Verdict:
+def _as_proposed(edit: Edit, cells: Cells) -> Edit:
+    """A spelling that is typed beside a word to remove respells it."""
+    is_removal = edit.kind == Kind.RESPELL_WORD and cells["edit"].lower().startswith("remove")
+    return replace(edit, kind=Kind.REMOVE_WORD, new_word="") if is_removal else edit
+
+
+def _unused(said: Said, cells: Cells) -> tuple[str, ...]:
+    edit = said.verdict.edit
+    used = {name: getattr(edit, name) for name in ("relation", "tail_id", "new_tail_id", "new_word", "pos", "gloss")}
+    used |= {"word": edit.word or edit.words, "note": said.means != "withdraw"}
+    return tuple(name for name, value in used.items() if cells.get(name) and not value)
+
+
+def _with_better_target(reader: CellReader, verdict: Verdict, text: str, is_kept: bool) -> Verdict:
     """In the place of a word it is a spelling. In that of a link which the wordnet states, it is a move."""
     edit = verdict.edit
     if verdict.verdict in ("unsure", "root"):
         raise ValueError(
             "a better target is accepted, so it goes with neither unsure nor root. Put a guess in the note"
         )
+    if is_kept and edit.kind in (Kind.REMOVE_LINK, Kind.REMOVE_WORD):
+        raise ValueError("to reject a removal keeps what is there, which a better target would replace. Give only one")
     if edit.kind in (Kind.REMOVE_WORD, Kind.RESPELL_WORD):
         return replace(verdict, edit=replace(edit, kind=Kind.RESPELL_WORD, new_word=word_of(text)), verdict="accept")
     if edit.kind not in (Kind.ADD_LINK, Kind.REMOVE_LINK, Kind.MOVE_LINK):
@@ -122,7 +139,7 @@ def _require_sense(reader: CellReader, edit: Edit, answer: Answer) -> None:
         raise ValueError("the edit would change nothing")
     if edit.kind in (Kind.REMOVE_LINK, Kind.MOVE_LINK, Kind.ADD_INVERSE, Kind.REMOVE_WORD, Kind.RESPELL_WORD):
         fact = next(iter(effects))
-        if not (settlement.wordnet.value(fact) or settlement.about(fact)):
+        if not (settlement.wordnet.value(fact) or settlement.ledger.mentions(fact)):
             missing = f"word {edit.word}" if edit.word else f"{edit.relation} link to {edit.tail_id}"
             raise ValueError(f"{reader.wordnet.entries[edit.synset_id]} has no {missing}")
     if answer == "accept":
@@ -131,7 +148,7 @@ def _require_sense(reader: CellReader, edit: Edit, answer: Answer) -> None:
 
 
 def _require_new_synset(reader: CellReader, edit: Edit) -> None:
-    if edit.kind not in CREATING or reader.settlement.about(Fact("synset", edit.synset_id)):
+    if edit.kind not in CREATING or reader.settlement.ledger.mentions(Fact("synset", edit.synset_id)):
         return
     twin = reader.settlement.release.twin_of(edit) if edit.kind == Kind.ADD_SYNSET else None
     if known := reader.wordnet.entries.get(edit.synset_id if twin is None else twin):
@@ -153,7 +170,7 @@ def _require_fitting_link(reader: CellReader, edit: Edit) -> None:
 def _contradictions(rows: list[Said]) -> list[str]:
     first: dict[Hashable, tuple[str, object]] = {}
     problems = []
-    for place, verdict, means in rows:
+    for place, verdict, means, _ in rows:
         edit = verdict.edit
         claims = [(("row", edit.topic()), (means, edit.kind, verdict.verdict, verdict.better_id, verdict.note))]
         for subject, claim in [*claims, *(item for answer in verdict.answers() for item in claims_of(*answer).items())]:

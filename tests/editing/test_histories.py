@@ -12,7 +12,8 @@ from bengali_kg.editing.log import read_entries
 from bengali_kg.editing.rows import edited_tables
 from bengali_kg.editing.verdicts import Seen, Verdict
 from bengali_kg.export.wordnet import export_iwn
-from bengali_kg.review.recording import Review, Signature
+from bengali_kg.review.news import Signature
+from bengali_kg.review.recording import Review
 from bengali_kg.review.verdicts import Said
 from bengali_kg.warehouse.settled import read_settlement, settled_tables
 from tests.helpers import parse, rows, run_steps, write_release
@@ -26,7 +27,7 @@ def random_release(draw, folder):
     synsets = "".join(f"{own}\tw{own},{'a' if draw.random() < 0.9 else 'b'}\t-\tnoun\n" for own in present)
     parents = {own: own // 2 if draw.random() < 0.8 else draw.randrange(1, own) for own in IDS[1:]}
     hypernyms = "".join(f"{own}\t{parent}\n" for own, parent in parents.items())
-    return write_release(folder, synsets, hypernymy_noun=hypernyms, hyponymy_noun="1\t2\n")
+    return write_release(folder, synsets, hypernymy_noun=hypernyms, hyponymy_noun="1\t2\n", also_see_noun="1\t2\n")
 
 
 def random_edit(draw, wordnet):
@@ -56,7 +57,10 @@ def random_edit(draw, wordnet):
 
 def judge(draw, review):
     """A new edit, or one that has been judged before."""
-    wordnet, judged = review.settlement.wordnet, [logged.said.edit for logged in review.settlement.verdicts.values()]
+    wordnet, judged = (
+        review.settlement.wordnet,
+        [logged.said.edit for logged in review.settlement.ledger.verdicts.values()],
+    )
     edit = draw.choice(judged) if judged and draw.random() < 0.4 else random_edit(draw, wordnet)
     if all(synsets := [wordnet.synsets.get(own) for own in edit.synset_ids()]):
         seen = tuple(Seen(own.synset_id, own.pos, tuple(own.words)) for own in synsets)
@@ -100,8 +104,8 @@ def test_no_history_gives_a_cycle_a_dangling_id_or_a_lost_verdict(tmp_path, seed
             take(review.store.root, out)
         elif step % 10 == 9 and other.store.decisions_log.exists():
             review.merge([other.store.decisions_log])
-        elif step % 10 == 5 and review.settlement.verdicts:
-            review.withdraw([draw.choice(list(review.settlement.verdicts))])
+        elif step % 10 == 5 and review.settlement.ledger.verdicts:
+            review.withdraw([draw.choice(list(review.settlement.ledger.verdicts))])
         else:
             given += judge(draw, review)
         assert_sound(review.settlement.wordnet)

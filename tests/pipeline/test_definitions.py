@@ -52,7 +52,7 @@ def test_a_command_line_run_is_in_the_history_with_its_metadata(default_run):
         assert "image/png" in latest(instance, "hole").metadata["loss curves"].value
         results = latest(instance, "evaluation_summary").metadata["results"].records
         assert ("paper", "complex") in {(row.data["protocol"], row.data["model"]) for row in results}
-        assert " is a kind of মাছ" in latest(instance, "suggestions").metadata["preview"].value
+        assert " is a kind of মাছ" in str(latest(instance, "suggestions").metadata["preview"].records)
 
 
 def test_a_data_version_changes_with_the_content_alone(built):

@@ -34,7 +34,7 @@ def test_real_data_fixes_the_language(built, release):
 
 def test_a_source_that_fails_a_check_is_neither_published_nor_remembered(built, release, monkeypatch):
     dangling = pa.table({"head_id": [1], "relation": ["hypernymy"], "tail_id": [99], "reviewed": [False]})
-    monkeypatch.setattr(parse, "_by_language", lambda *_: (dangling, dangling))
+    monkeypatch.setattr(parse, "_by_language", lambda stated, _: [dangling.select(stated.column_names)] * 2)
     with pytest.raises(CheckFailed, match="edges_resolve"):
         run_steps(built, "source", source=release)
     assert new_run(built).settings.source == "sample"

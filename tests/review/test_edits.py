@@ -222,3 +222,42 @@ def test_faults_are_mended_through_a_sheet(sheet, submit, command, complete, rel
     assert not query(complete, "FROM findings WHERE kind IN ('cycle', 'self_link', 'wrong_pos') OR word IS NOT NULL")
     assert query(complete, "SELECT words FROM senses_of(?)", COW) == [(["গরু", "গোরু", "গো", "গো_মাতা"],)]
     assert (FISH,) in query(complete, "SELECT synset_id FROM ancestors_of(?)", CATFISH)
+
+
+def test_a_new_synset_is_corrected_by_anyone(submit, complete):
+    new = "SELECT words, gloss FROM edited_synsets WHERE synset_id > 1e6"
+    for gloss in ("এক", "দুই"):
+        submit("a", change("add synset", tail_id=FISH, word="পাবদা", gloss=gloss))
+        assert query(complete, new) == [(["পাবদা"], gloss)]
+    [(own,)] = query(complete, "SELECT synset_id FROM edits")
+    submit(
+        "b", change("respell word", own, word="পাবদা", new_word="পাবতা"), link(own, FISH, "move link", better_target=BIRD)
+    )
+    assert query(complete, new) == [(["পাবতা"], "দুই")]
+    assert query(complete, "SELECT synset_id FROM ancestors_of(?) WHERE depth = 1", own) == [(BIRD,)]
+
+
+def test_withdrawing_after_an_export_restores_what_stood_before(
+    submit, command, complete, release, sample_copy, tmp_path
+):
+    (sample_copy / "synset_relations/hypernymy.adjective").write_text(f"{COW}\t{COW}\n")
+    release()
+    submit("a", change("change gloss", COW, gloss="এক"), link(CATFISH, FISH))
+    submit("a", change("add synset", tail_id=FISH, word="পাবদা, পাবতা"), change("change gloss", COW, gloss="দুই"))
+    [(own,)] = query(complete, "SELECT synset_id FROM edits WHERE kind = 'add_synset'")
+    submit("a", change("respell word", own, word="পাবতা", new_word="পাবতি"), link(COW, COW, "remove link"))
+    command("export", "iwn", tmp_path / "first")
+    release(tmp_path / "first")
+    command("review", "withdraw", *(key for (key,) in query(complete, "SELECT batch FROM decision_log WHERE id > 2")))
+    submit("a", link(CATFISH, FISH, verdict="reject"))
+    command("export", "iwn", tmp_path / "second")
+    exported, original = parse(tmp_path / "second"), parse(sample_copy)
+    assert (exported["edges"], exported["senses"]) == (original["edges"], original["senses"])
+    assert query(complete, "SELECT gloss FROM senses_of(?)", COW) == [("এক",)]
+    assert (tmp_path / "second/changes.txt").read_text("utf-8").count("\n- ") == 1
+
+
+def test_a_word_is_added_as_it_is_typed_and_no_cell_is_dropped_in_silence(submit, complete):
+    submit("a", change("remove word", FISH, word="মৎস্য"), change("remove word", FISH, word="মীন", new_word="মিন"))
+    assert "gloss in row 2" in submit("a", change("add word", FISH, word="মত্স্য", gloss="ক"))
+    assert query(complete, "SELECT words FROM senses_of(?)", FISH) == [(["মাছ", "মিন", "মত্স্য"],)]

@@ -66,3 +66,38 @@ def test_the_status_counts_work_agreement_and_confidence(submit, sheet, command,
     bands = [re.fullmatch(r"0\.\d to [\d.]+ (\d+) (\d+)%", line) for line in lines]
     assert sum(int(band[1]) for band in bands if band) == 8
     assert sum(round(int(band[1]) * int(band[2]) / 100) for band in bands if band) == 3
+
+
+def test_a_note_alone_changes_no_verdict(submit, complete):
+    submit("a", link(CATFISH, BIRD, verdict="", better_target=FISH, note="এক"), link(SPARROW, FISH))
+    submit("a", link(SPARROW, FISH, "move link", better_target=BIRD))
+    for _ in range(2):
+        submit("a", link(CATFISH, FISH, verdict="", note="দুই"), link(SPARROW, FISH, verdict="", note="তিন"))
+    assert query(complete, "SELECT head_id, tail_id, note FROM accepted_links") == [
+        (SPARROW, BIRD, None),
+        (CATFISH, FISH, "এক দুই"),
+    ]
+
+
+def test_the_latest_adjudication_counts(submit, complete):
+    for name, verdict, accepted in [("x", "y", [(CATFISH, FISH)]), ("y", "n", []), ("x", "y", [(CATFISH, FISH)])]:
+        submit(name, link(CATFISH, FISH, verdict=verdict), options=["--adjudicator"])
+        assert query(complete, ACCEPTED) == accepted
+
+
+def test_a_withdrawal_in_a_sheet_is_neither_repeated_nor_kept_without_its_import(submit, command, complete):
+    submit("a", link(CATFISH, FISH))
+    said = submit("a", link(CATFISH, FISH, verdict="withdraw"))
+    command(*re.search(r"review withdraw \w+", said)[0].split())
+    assert query(complete, ACCEPTED) == [(CATFISH, FISH)]
+    submit("a", link(CATFISH, FISH, verdict="withdraw"))
+    submit("a", link(CATFISH, FISH, note="again"))
+    assert "--revise" in submit("a", link(CATFISH, FISH, verdict="withdraw"), link(SPARROW, BIRD))
+    assert query(complete, ACCEPTED) == [(SPARROW, BIRD), (CATFISH, FISH)]
+
+
+def test_an_old_file_is_known_under_another_name(submit, command, complete, tmp_path):
+    submit("a", link(CATFISH, FISH), name="one.csv")
+    submit("a", link(CATFISH, FISH, verdict="no"))
+    command("review", "import", (tmp_path / "one.csv").rename(tmp_path / "one (1).csv"), "--reviewer=a")
+    assert query(complete, ACCEPTED) == []
