@@ -38,3 +38,8 @@ def test_the_documented_recipes_are_the_built_in_ones(name):
     recipes = [RECIPES[recipe][engine]["complex"] for recipe in RECIPES for engine in RECIPES[recipe]]
     cells = [str(vars(recipe).get(name, "–")).lower() for recipe in recipes]
     assert f"| `{name}` | {' | '.join(cells)} |" in TEXT
+
+
+def test_the_example_of_edits_is_imported(command, tmp_path):
+    (tmp_path / "mine.csv").write_text(examples("csv")[0], "utf-8")
+    assert "Edits: 3 applied" in command("review", "import", tmp_path / "mine.csv", "--reviewer=a")
