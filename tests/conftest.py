@@ -1,5 +1,6 @@
 import csv
 import os
+import pickle
 import shutil
 import time
 from itertools import count
@@ -7,8 +8,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
+from bengali_kg import Warehouse
 from bengali_kg.base.errors import UserError
 from bengali_kg.cli import app
 from bengali_kg.embedding.overlay import require_dglke
@@ -58,9 +61,18 @@ def pauses(monkeypatch):
 @pytest.fixture(scope="session")
 def default_run(tmp_path_factory):
     """A bare `bengali-kg run` in an empty folder: its warehouse, which tests must not change, and its output."""
-    folder = tmp_path_factory.mktemp("default")
-    result = bengali_kg("run", cwd=folder)
+    base, folder = tmp_path_factory.getbasetemp(), tmp_path_factory.mktemp("default")
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "first_run"
+    with FileLock(shared.with_suffix(".lock")):  # one worker makes it, and the others take a copy
+        if shared.exists():
+            shutil.copytree(shared, folder, dirs_exist_ok=True)
+        else:
+            (folder / "result").write_bytes(pickle.dumps((folder, bengali_kg("run", cwd=folder))))
+            shutil.copytree(folder, shared)
+    made_in, result = pickle.loads((folder / "result").read_bytes())
     assert result.returncode == 0, result.stderr
+    result.stdout = result.stdout.replace(made_in.as_uri(), folder.as_uri())
+    Warehouse(folder / "warehouse").store()  # which renews the paths in a copy
     return folder / "warehouse", result
 
 
@@ -93,8 +105,13 @@ def command(complete, capsys):
 
 
 @pytest.fixture
-def submit(command, tmp_path):
-    """Imports a sheet of the given rows, each a dict of cells. A row without a verdict is accepted."""
+def submit(command, tmp_path, monkeypatch):
+    """Imports a sheet of the given rows, each a dict of cells. A row without a verdict is accepted.
+
+    To save time, it tells neither Dagster nor warehouse.duckdb. `decide` does.
+    """
+    monkeypatch.setattr("bengali_kg.pipeline.announcing.announce_decisions", lambda *_: None)
+    monkeypatch.setattr("bengali_kg.cli.reviewing.refresh_catalogue", lambda *_: None)
     names = (f"sheet{number}.csv" for number in count())
 
     def run(reviewer, *rows, options=(), name=None):

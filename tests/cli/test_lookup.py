@@ -1,21 +1,23 @@
 """A word is found in the same way by every command, by the model and in the exports."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 import wn
 from openpyxl import load_workbook
 
 from bengali_kg import UserError, Warehouse
+from bengali_kg.pipeline.assets import STEPS
 from bengali_kg.wordnet.sample import SAMPLE
-from tests.helpers import bengali_kg, edit, query, read_word2vec
+from tests.helpers import bengali_kg, edit, query, read_word2vec, run_steps
 
 ENTITY = 900000
 ESCAPES = "\x1b]0;title\x07\x9b2J"
 
 
 @pytest.fixture(scope="module")
-def _respelled(default_run, tmp_path_factory):
+def _respelled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("respelled")
     edit(
         (source := shutil.copytree(SAMPLE, folder / "iwn_data")) / "synsets/all.bengali",
@@ -23,8 +25,15 @@ def _respelled(default_run, tmp_path_factory):
         "সত্তা,উত্পল,(আগুনের)ফুলকি,ডালা;১,পশূ\t",
     )
     edit(source / "synsets/all.bengali", "মাগুর_মাছ", f"মাগুর_মাছ,ম{ESCAPES}\ufffeছ")
-    shutil.copytree(default_run[0], folder / "warehouse")
-    assert bengali_kg("run", "--source", source, cwd=folder).returncode == 0
+    graph = "source", "triples", "folds", "edge_folds", "split", "lexicon"
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("model", "ranker_embedding", "ranker"):  # only the paper's first fold, and the whole wordnet
+            [maker] = STEPS[name].makers
+            part = slice(1) if name == "model" else slice(-1, None)
+            fewer = replace(maker, each=lambda run, every=maker.each, part=part: list(every(run))[part])
+            patch.setattr(STEPS[name], "makers", [fewer])
+        steps = *graph, "model", "ranker_embedding", "ranker", "suggestions"
+        run_steps(folder / "warehouse", *steps, models=["complex"], source=str(source))
     return folder / "warehouse"
 
 

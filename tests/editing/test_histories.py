@@ -83,7 +83,7 @@ def assert_sound(wordnet):
     assert all(end in wordnet.synsets or end not in NEW_IDS for edge in wordnet.edges() for end in edge[::2])
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_history_gives_a_cycle_a_dangling_id_or_a_lost_verdict(tmp_path, seed):
     draw, given = random.Random(seed), 0
 

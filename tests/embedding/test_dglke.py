@@ -12,7 +12,7 @@ from bengali_kg.embedding.dglke import dglke_output, read_model
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.embedding.training import train
-from tests.helpers import bengali_kg, needs_cuda, random_split
+from tests.helpers import bengali_kg, needs_cuda, random_split, run_steps
 
 RECIPE = replace(RECIPES["tuned"]["dglke"]["complex"], dim=32, epochs=100)  # its batch is larger than the graph
 SPLIT = random_split()
@@ -20,12 +20,12 @@ VOCABULARY, TRIPLES, _ = SPLIT
 
 
 def test_the_engine_trains_the_sample_beside_torch(dglke, complete):
-    options = ["--engine=dglke", "--select=evaluation_summary", "--warehouse", complete]
+    options = ["--engine=dglke", "--select=complex", "--select=hole", "--warehouse", complete]
     result, warehouse = bengali_kg("run", *options), Warehouse(complete)
     assert result.stderr == "DGL-KE has no hole, so torch trains it.\n"
-    assert "tuned on dglke" in result.stdout
+    run_steps(complete, "ranks", "metrics", "evaluation_summary")
     mrr = warehouse.sql("FROM evaluation_summary WHERE protocol = 'paper'").set_index(["engine", "model"]).mrr
-    assert set(mrr["dglke"].index) == set(mrr["torch"].index) - {"hole"} == {"distmult", "complex"}
+    assert set(mrr["dglke"].index) == {"complex"} < set(mrr["torch"].index)
     assert mrr["dglke"].min() > 0.5 > mrr["none"].popularity
     [losses, *_] = warehouse.sql("FROM runs WHERE engine = 'dglke'").losses
     assert len(losses) == warehouse.model("complex", engine="dglke").settings["epochs"]

@@ -10,7 +10,7 @@ from bengali_kg import UserError, Warehouse
 from bengali_kg.pipeline.instance import alive, open_instance
 from bengali_kg.pipeline.schedule import schedules
 from bengali_kg.settings.layers import remember
-from tests.helpers import COMMAND, edit, pack, query, run_steps, wait_for
+from tests.helpers import COMMAND, edit, pack, run_steps, wait_for
 
 
 def test_the_schedule_is_daily_and_on_unless_the_settings_say_otherwise(tmp_path):
@@ -48,7 +48,8 @@ def test_the_daemon_takes_an_update_in_by_itself(built, host, sample_copy):
         try:
             edit(sample_copy / "synsets/all.bengali", "সত্তা\t", "সত্তা,বিদ্যমানতা\t")
             host.body = pack(sample_copy).read_bytes()
-            wait_for(lambda: query(built, "FROM triples WHERE head = 'বিদ্যমানতা'"), ui)
+            with open_instance(built) as instance:
+                wait_for(lambda: instance.get_latest_materialization_event(dg.AssetKey("changes")), ui)
         finally:
             children = psutil.Process(ui.pid).children(recursive=True)
             ui.terminate()
@@ -57,6 +58,7 @@ def test_the_daemon_takes_an_update_in_by_itself(built, host, sample_copy):
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
     assert ui.returncode == 0
-    assert query(built, "SELECT change, word FROM changes WHERE kind = 'word'") == [("added", "বিদ্যমানতা")]
     with open_instance(built) as instance:
+        changes = instance.fetch_materializations(dg.AssetKey("changes"), limit=1, ascending=True).records[0]
+        assert "| word | added | 900000 | বিদ্যমানতা |" in changes.asset_materialization.metadata["preview"].value
         assert instance.get_runs()[-1].tags["dagster/schedule_name"] == "update"
