@@ -45,6 +45,14 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def file_state(path: Path) -> tuple[int, int, int] | None:
+    """What changes when the file does, and is quicker to get than its checksum."""
+    if not path.exists():
+        return None
+    found = path.stat()
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
 def read_note(path: Path) -> dict[str, Any]:
     """A JSON file that only saves work, so that one which is lost or damaged counts as empty."""
     try:

@@ -30,7 +30,8 @@ class ReleaseFit:
         }
 
     def __call__(self, opinion: Opinion) -> Fit:
-        edit, effects, is_change = opinion.edit, opinion.effects(), self.asks_for_a_change(opinion)
+        edit, effects, before = opinion.edit, opinion.effects(), self._before(opinion)
+        is_change = before != effects
         if gone := [synset_id for synset_id in edit.synset_ids() if self._is_gone(synset_id)]:
             return Fit("flagged", "gone", f"the wordnet has no synset {gone[0]}")
         if opinion.wanted and edit.kind == Kind.ADD_SYNSET and (twin := self.base.twin_of(edit)):
@@ -44,9 +45,7 @@ class ReleaseFit:
                 return Fit("flagged", "changed", f"the synset {seen.synset_id} was {', '.join(seen.words)}")
         if self.release.has(effects):
             return Fit("adopted" if is_change else "applied" if opinion.amends else "unchanged")
-        if not self.release.has(
-            {fact: was for fact, was in self._before(opinion).items() if fact not in self.exported}
-        ):
+        if not self.release.has({fact: was for fact, was in before.items() if fact not in self.exported}):
             return Fit("flagged", "contradicted", "a later release has changed this in another way")
         return Fit("applied")
 

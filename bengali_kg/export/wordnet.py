@@ -22,8 +22,9 @@ def export_iwn(store: Store, folder: Path) -> str:
 
 
 def export_lmf(store: Store, folder: Path) -> str:
-    store.current().one("edges")
-    source, settlement = store.current().one("source"), read_settlement(store)
+    current = store.current()
+    current.one("edges")
+    source, settlement = current.one("source"), read_settlement(store)
     provenance = {
         forward_link(link["head_id"], link["relation"], link["tail_id"]): {
             "dc:contributor": ", ".join(link["reviewers"]),

@@ -56,7 +56,10 @@ def code_version(function: Callable[..., Any], libraries: frozenset[str]) -> str
                     digests[module] = [_version_of(module)]
                     continue
                 for piece in _read(module).pieces.get(name, []):
-                    methods.append((module, name, piece)) if piece.method else include(module, name, piece)
+                    if piece.method:
+                        methods.append((module, name, piece))
+                    else:
+                        include(module, name, piece)
         for called in [found for found in methods if found[2].method in attributes]:
             methods.remove(called)
             include(*called)

@@ -23,11 +23,11 @@ def split_facts(folds: Artifact) -> dict[str, int]:
 
 def record_trainings(run: Run, trained: list[Artifact]) -> None:
     """At once, so that those of a run that fails are there too, unless the history does not have their release yet."""
-    current, records = run.staging.current(), []
+    current, data, records = run.staging.current(), run.data, []
     for artifact in trained:
         known = {"train_seconds": artifact.facts["seconds"], "device": "cpu", **artifact.labels, **artifact.facts}
         known |= split_facts(current.one("edge_folds" if known["protocol"] == LEAK_FREE else "folds"))
-        known |= {"release": current.release, "data": run.data, "seed": known.get("settings", {}).get("seed")}
+        known |= {"release": current.release, "data": data, "seed": known.get("settings", {}).get("seed")}
         records.append({column.name: known[column.name] for column in TRAININGS.columns if column.name in known})
     if run.new_release and run.staging.is_holding:
         run.staging.once_shown(lambda: history.append(run.store, "trainings", records))

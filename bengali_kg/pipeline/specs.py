@@ -8,7 +8,7 @@ import dagster as dg
 from bengali_kg.pipeline.assets import STEPS
 from bengali_kg.pipeline.declaring import Files, Output, Step, inputs_of, output_named
 from bengali_kg.report.server import REPORT_URL
-from bengali_kg.warehouse.artifacts import Artifact, Current, joint_digest
+from bengali_kg.warehouse.artifacts import Current, joint_digest
 from bengali_kg.warehouse.checks import checks_of
 from bengali_kg.warehouse.schema import Table
 
@@ -19,12 +19,9 @@ def asset_names(output: Output) -> list[str]:
     return list(output.models) if isinstance(output, Files) and output.models else [output.name]
 
 
-def artifacts_of(current: Current, asset: str) -> list[Artifact]:
-    return current.all(asset) if asset in STEPS else current.all("model", model=asset)
-
-
 def data_version(current: Current, asset: str) -> dg.DataVersion:
-    return dg.DataVersion(joint_digest(artifacts_of(current, asset)))
+    artifacts = current.all(asset) if asset in STEPS else current.all("model", model=asset)
+    return dg.DataVersion(joint_digest(artifacts))
 
 
 def asset_specs(step: Step) -> Iterator[dg.AssetSpec]:

@@ -73,9 +73,11 @@ def _filtered(wordnet: Wordnet, found: list[Proposal], batch: Batch) -> list[Pro
         )
     if not (part := re.fullmatch(r"(\d+)/(\d+)", batch.part)) or not 1 <= int(part[1]) <= int(part[2]):
         raise UserError(f"--part takes which part of how many, such as 1/3, and got {batch.part!r}.")
-    if batch.under and not wordnet.senses(batch.under):
-        raise UserError(f"The wordnet has no word {batch.under!r}{wordnet.hint(batch.under)}.")
-    below = wordnet.with_descendants(sense.synset_id for sense in wordnet.senses(batch.under)) if batch.under else None
+    below = None
+    if batch.under:
+        if not (senses := wordnet.senses(batch.under)):
+            raise UserError(f"The wordnet has no word {batch.under!r}{wordnet.hint(batch.under)}.")
+        below = wordnet.with_descendants(sense.synset_id for sense in senses)
 
     def is_wanted(edit: Edit) -> bool:
         head = wordnet.entries.get(edit.synset_id, edit)

@@ -8,6 +8,7 @@ from bengali_kg.base.text import for_xml, visible
 from bengali_kg.editing.edits import CREATING, NEEDS, NEW_IDS, Edit, Fact, Kind, new_synset_id
 from bengali_kg.editing.settlement import Settlement
 from bengali_kg.editing.verdicts import Seen
+from bengali_kg.review.columns import as_name
 from bengali_kg.review.synsets import Entry, Wordnet
 from bengali_kg.wordnet.lines import Synset, UnreadableLine, parse_synset, stored_form, synset_line
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link, may_link
@@ -139,7 +140,7 @@ def _can_be_stored(words: list[str], gloss: str | None) -> bool:
 def _kind(cells: Cells) -> Kind:
     if not (written := cells.get("edit")):
         return Kind.ADD_WORD if cells.get("word") and not cells.get("relation") else Kind.ADD_LINK
-    if (name := "_".join(re.findall(r"[^\W_]+", written.lower()))) not in Kind:
+    if (name := as_name(written)) not in Kind:
         raise ValueError(f"the edit {written!r} is not one of {', '.join(kind.replace('_', ' ') for kind in Kind)}")
     return Kind.RESPELL_WORD if name == Kind.REMOVE_WORD and cells.get("new_word") else Kind(name)
 

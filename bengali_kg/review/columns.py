@@ -21,3 +21,8 @@ def suffix_of(path: Path) -> str:
     if (suffix := path.suffix.lower()) not in (".xlsx", ".csv", ".tsv"):
         raise UserError(f"A review sheet is an .xlsx, a .csv or a .tsv file, and {path.name} is none of those.")
     return suffix
+
+
+def as_name(text: str) -> str:
+    """`Better target` as `better_target`."""
+    return "_".join(re.findall(r"[^\W_]+", text.lower()))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bengali_kg.base.errors import UserError, listed
+from bengali_kg.base.files import file_state
 from bengali_kg.editing.log import append_entries, read_entries
 from bengali_kg.editing.settlement import Settlement
 from bengali_kg.editing.verdicts import KEY_LENGTH, Entry, Logged, Remark, Withdrawal
@@ -149,8 +150,7 @@ class Review:
             yield {"key": _new_key(), "batch": batch, "time": (time := time + TICK)}
 
     def _state_on_disk(self) -> object:
-        found = [path.stat() for path in (self.store.decisions_log, self.store.manifest) if path.exists()]
-        return [(file.st_ino, file.st_size, file.st_mtime_ns) for file in found]
+        return file_state(self.store.decisions_log), file_state(self.store.manifest)
 
 
 def _distinct(rows: Sequence[Said]) -> list[Said]:

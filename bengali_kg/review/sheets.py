@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bengali_kg.base.errors import UserError
-from bengali_kg.review.columns import KNOWN, SENTENCES, TO_FILL_IN, suffix_of
+from bengali_kg.review.columns import KNOWN, SENTENCES, TO_FILL_IN, as_name, suffix_of
 from bengali_kg.review.grids import Grid, has_comments, read_text, splittings, worksheets
 
 OF_LINKS = ("head_id", "relation", "tail_id", "verdict")
@@ -71,7 +71,7 @@ def _header_of(grid: Grid) -> Header | None:
 
 def _column_names(cells: list[str]) -> list[str]:
     """A column that has been renamed, such as `note (মন্তব্য)`, is known by a word in its name."""
-    written = ["_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
+    written = list(map(as_name, cells))
 
     def meant(cell: str, name: str) -> str:
         told = (column for column, word in _TELLING_WORDS.items() if re.search(word, cell.lower().replace("_", " ")))

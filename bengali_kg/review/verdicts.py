@@ -115,14 +115,14 @@ def _with_better_target(reader: CellReader, verdict: Verdict, text: str, is_kept
 
 def _require_same_sentence(edit: Edit, seen: dict[int, Seen], cells: Cells) -> None:
     """A sort of only some columns leaves each verdict beside its sentence, and beside the ids of another row."""
-    for column in SENTENCES:
-        written = unicodedata.normalize("NFC", cells.get(column, "")).split()
+    for column in filter(cells.get, SENTENCES):
+        written = unicodedata.normalize("NFC", cells[column]).split()
         expected = for_xml(sentence(edit, lambda synset_id: short_name(seen[synset_id].words)))
         if cells.get("head_words") and edit.kind != Kind.MOVE_LINK:
             fits = written == expected.split()
         else:  # the words may have changed since
             fits = all(set(written) & {word + end for word in own.words for end in ("", ",")} for own in seen.values())
-        if written and not fits:
+        if not fits:
             raise ValueError(
                 f"{column} says “{' '.join(written)}”, but the ids and the other cells say “{expected}”. Were only "
                 f"some columns sorted? If the row is your own, empty its {column}"

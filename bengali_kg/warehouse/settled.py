@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 OF_VERDICTS = (records.DECISION_LOG, records.DECISIONS, records.EDITS, records.ACCEPTED_LINKS)
 SETTLED = (*OF_VERDICTS, records.EDITED_SYNSETS, records.EDITED_EDGES)
 _RELEASE = (tables.SYNSETS, tables.EDGES, tables.FOREIGN_EDGES, tables.BASE_SYNSETS, tables.BASE_EDGES)
-_CODE = [Path(__file__), Path(records.__file__), *sorted(Path(__file__).parents[1].glob("editing/*.py"))]
 FOLDER, STAMP = "settled", ".made_from.json"
 
 
@@ -32,7 +31,7 @@ def settled_folder(store: Store, settlement: Settlement | None = None) -> Path:
     """With a Parquet file for each of `SETTLED`. A caller that holds the lock may give what the log now settles."""
     folder = store.root / FOLDER
     with _lock(store):
-        if not _is_current(folder, key := _key(store.current())):
+        if read_note(folder / STAMP) != _state(folder, key := _key(store.current())):
             import pyarrow.parquet as pq
 
             folder = folder if os.access(store.root, os.W_OK) else Path(tempfile.mkdtemp(prefix="bengali-kg-"))
@@ -83,11 +82,8 @@ def _lock(store: Store) -> AbstractContextManager[object]:
 
 def _key(current: Current) -> str:
     names = [DECISIONS, *(table.name for table in _RELEASE)]
-    return digest_of([*(found.digest for name in names for found in current.all(name)), *map(checksum, _CODE)])
-
-
-def _is_current(folder: Path, key: str) -> bool:
-    return read_note(folder / STAMP) == _state(folder, key)
+    code = [Path(__file__), Path(records.__file__), *sorted(Path(__file__).parents[1].glob("editing/*.py"))]
+    return digest_of([*(found.digest for name in names for found in current.all(name)), *map(checksum, code)])
 
 
 def _state(folder: Path, key: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 
 from bengali_kg.base.errors import UserError
-from bengali_kg.base.files import checksum, draft_of, replace_text
+from bengali_kg.base.files import checksum, draft_of, file_state, replace_text
 from bengali_kg.warehouse.artifacts import Artifact, Current, Plan, digest_of
 
 FORMAT = 2
@@ -34,6 +34,7 @@ class Store:
         # Held for every change to a file that runs share: the manifest, the history, the settings, the catalogue.
         self.lock = FileLock(root / ".lock")
         self._intact: dict[str, Artifact] = {}  # by key, so that a run hashes each one once
+        self._log_digests: dict[object, str] = {}  # likewise, by the state of the file
 
     def folder(self, artifact: Artifact | Plan) -> Path:
         return self.root / f"artifacts/{artifact.name}/{artifact.key}"
@@ -83,7 +84,9 @@ class Store:
 
     def decisions(self) -> Artifact:
         """The reviewers' log as it is now, in the form of an artifact, so that it can be an input like any other."""
-        digest = digest_of(checksum(self.decisions_log) if self.decisions_log.exists() else None)
+        if (state := file_state(self.decisions_log)) not in self._log_digests:
+            self._log_digests = {state: digest_of(checksum(self.decisions_log) if state else None)}
+        digest = self._log_digests[state]
         return Artifact(DECISIONS, {}, key=digest, digest=digest, checksum=digest, sizes={}, inputs={}, facts={})
 
     def _is_whole(self, artifact: Artifact) -> bool:

@@ -43,14 +43,12 @@ def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def connect_to(**tables: pa.Table) -> duckdb.DuckDBPyConnection:
-    """Only these tables, by their names, and what follows from them. `suggestions` needs those of a settlement."""
+def connect_to(suggestions: pa.Table, **tables: pa.Table) -> duckdb.DuckDBPyConnection:
+    """Only these tables, by their names, and what follows from them. They must include those of a settlement."""
     connection = _quiet_connection()
-    for name, table in tables.items():
-        connection.register(f"all_{name}" if name == "suggestions" else name, table)
-    if "suggestions" in tables:
-        connection.execute(";\n".join([MACROS, *_reviewed_views("FROM all_suggestions")]))
-    return connection
+    for name, table in (tables | {"all_suggestions": suggestions}).items():
+        connection.register(name, table)
+    return connection.execute(";\n".join([MACROS, *_reviewed_views("FROM all_suggestions")]))
 
 
 def view_script(store: Store, comments: bool) -> str:
