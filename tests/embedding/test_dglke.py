@@ -12,6 +12,7 @@ from bengali_kg.embedding.dglke import dglke_output, read_model
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.embedding.training import train
+from bengali_kg.report.summary import summarise_results
 from tests.helpers import bengali_kg, needs_cuda, random_split, run_steps
 
 RECIPE = replace(RECIPES["tuned"]["dglke"]["complex"], dim=32, epochs=100)  # its batch is larger than the graph
@@ -24,6 +25,7 @@ def test_the_engine_trains_the_sample_beside_torch(dglke, complete):
     result, warehouse = bengali_kg("run", *options), Warehouse(complete)
     assert result.stderr == "DGL-KE has no hole, so torch trains it.\n"
     run_steps(complete, "ranks", "metrics", "evaluation_summary")
+    assert "tuned on dglke" in str(summarise_results(warehouse.store()))
     mrr = warehouse.sql("FROM evaluation_summary WHERE protocol = 'paper'").set_index(["engine", "model"]).mrr
     assert set(mrr["dglke"].index) == {"complex"} < set(mrr["torch"].index)
     assert mrr["dglke"].min() > 0.5 > mrr["none"].popularity
