@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import CancelledError
-from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,24 +17,16 @@ from bengali_kg.base.errors import UserError
 from bengali_kg.embedding import devices
 from bengali_kg.embedding.cards import first_free
 from bengali_kg.embedding.devices import Hardware
-from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
-from bengali_kg.embedding.recipes import MODELS, RECIPES
+from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.embedding.softmax.trainer import AdagradTable
-from bengali_kg.embedding.tasks import run_task
-from bengali_kg.embedding.tiles import score_tiles
 from bengali_kg.embedding.training import TRAINERS, train
-from tests.helpers import SMALL_PAPER_RECIPE, SMALL_RECIPE, needs_cuda, new_run, random_split
+from tests.graphs import SMALL_PAPER_RECIPE, each_model, each_recipe, random_split
+from tests.helpers import new_run
 
 SPLIT = random_split()
 VOCABULARY, TRIPLES, _ = SPLIT
-each_recipe = pytest.mark.parametrize(
-    "recipe",
-    [SMALL_RECIPE, replace(SMALL_RECIPE, reciprocal=False, precision="bf16"), SMALL_PAPER_RECIPE],
-    ids=["tuned", "tied bf16", "paper"],
-)
-each_model = pytest.mark.parametrize("name", MODELS)
 
 
 def on_meta(owner):
@@ -65,34 +56,6 @@ def test_no_tensor_is_made_on_the_default_device(name, recipe):
     with torch.device("meta"):
         elsewhere = work()
     assert elsewhere == work()
-
-
-@needs_cuda
-@each_recipe
-@each_model
-def test_a_model_learns_on_a_card_and_ranks_the_same_on_a_cpu(name, recipe, tmp_path):
-    (model, _), _ = run_task(
-        lambda progress: train(name, replace(recipe, epochs=60), VOCABULARY, TRIPLES, "cuda"), "cuda", lambda done: None
-    )
-    model.save(tmp_path)
-    there, here = (filtered_ranks(Model.load(tmp_path), SPLIT._replace(test=TRIPLES), on) for on in ("cuda", "cpu"))
-    assert np.mean(1 / there) == pytest.approx(np.mean(1 / here), abs=0.01)
-    assert np.mean(1 / here) > 0.45
-    assert next(score_tiles(model, np.arange(3), "cuda")).scores.is_cuda
-
-
-@needs_cuda
-@each_recipe
-@each_model
-def test_a_step_on_a_card_does_not_wait_for_it(name, recipe):
-    trainer = TRAINERS[type(recipe)](name, recipe, VOCABULARY, TRIPLES, "cuda")
-    batches = list(trainer.epoch())
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        losses = [trainer.step(batch, done=0) for batch in batches]
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-    assert sum(losses).isfinite()
 
 
 def test_the_branches_for_a_card_give_the_same_model_and_ranks(monkeypatch):

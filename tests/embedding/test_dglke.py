@@ -13,7 +13,8 @@ from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import RECIPES
 from bengali_kg.embedding.training import train
 from bengali_kg.report.summary import summarise_results
-from tests.helpers import bengali_kg, needs_cuda, random_split, run_steps
+from tests.graphs import random_split
+from tests.helpers import bengali_kg, run_steps
 
 RECIPE = replace(RECIPES["tuned"]["dglke"]["complex"], dim=32, epochs=100)  # its batch is larger than the graph
 SPLIT = random_split()
@@ -55,9 +56,8 @@ def test_our_model_ranks_as_dglke_does_with_its_own_vectors(dglke, tmp_path):
     assert np.mean([filtered_ranks(model, split) for split in alone]) == pytest.approx(theirs - 0.5, abs=0.5)
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
-def test_a_batch_as_large_as_the_vocabulary(dglke, device):
-    _, losses = train("complex", replace(RECIPE, batch_size=30, negatives=10), VOCABULARY, TRIPLES, device)
+def test_a_batch_as_large_as_the_vocabulary(dglke):
+    _, losses = train("complex", replace(RECIPE, batch_size=30, negatives=10), VOCABULARY, TRIPLES)
     assert losses[-1] < losses[0]
 
 

@@ -8,8 +8,8 @@ from bengali_kg.embedding.paper import LOSSES, PaperTrainer
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.training import train
-from tests.helpers import SMALL_PAPER_RECIPE as RECIPE
-from tests.helpers import random_split
+from tests.graphs import SMALL_PAPER_RECIPE as RECIPE
+from tests.graphs import random_split
 
 SPLIT = random_split()
 VOCABULARY, TRIPLES, _ = SPLIT

@@ -11,7 +11,7 @@ from bengali_kg.embedding import ranking, tiles
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
-from tests.helpers import brute_force_ranks, random_split
+from tests.graphs import brute_force_ranks, random_split
 
 SMALL_SIZES = [(tiles, "TILE", 200), (tiles, "RUN", 4), (ranking, "RUN", 4), (ranking, "CACHED", 100)]
 REAL_SIZES = [(module, name, getattr(module, name)) for module, name, _ in SMALL_SIZES]

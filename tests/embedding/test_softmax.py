@@ -6,8 +6,8 @@ from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.scoring import SCORINGS
 from bengali_kg.embedding.softmax.loss import gradient
 from bengali_kg.embedding.softmax.sampling import Sampler
-from tests.helpers import SMALL_RECIPE as RECIPE
-from tests.helpers import random_split
+from tests.graphs import SMALL_RECIPE as RECIPE
+from tests.graphs import random_split
 
 VOCABULARY, TRIPLES, _ = random_split()
 

@@ -10,7 +10,7 @@ from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.training import train
-from tests.helpers import SMALL_PAPER_RECIPE, random_split
+from tests.graphs import SMALL_PAPER_RECIPE, random_split
 from tests.helpers import SMALL_RECIPE as RECIPE
 
 SPLIT = random_split()

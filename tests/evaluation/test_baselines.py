@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bengali_kg.embedding.graph import Split
 from bengali_kg.evaluation.baselines import inverse_lookup, inverse_relations, popularity, synonym_vote
-from tests.helpers import brute_force_ranks, random_split
+from tests.graphs import brute_force_ranks, random_split
 
 
 def training_facts(split):

@@ -7,7 +7,8 @@ from bengali_kg.base.errors import UserError
 from bengali_kg.base.relational import query, table_of
 from bengali_kg.evaluation.encoding import split_of, triple_table
 from bengali_kg.evaluation.folds import hold_out
-from tests.helpers import random_split, rows
+from tests.graphs import random_split
+from tests.helpers import rows
 
 
 def graph(seed=0, words=300, triples=3000):
