@@ -12,6 +12,7 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.embedding.model import Model
 
 TILE = 24_000_000  # scores held at a time
+CARD_TILE = 100_000_000  # and on a card, where a tile's launches and waits cost more than its arithmetic: 400 MB
 RUN = 256  # rows are padded to a multiple of this, so that they can be searched in runs of so many words
 BLOCK = 2048  # words in one of torch's products on a CPU, which is up to twice as fast as one with all of them
 UNSEEN = torch.finfo(torch.bfloat16).min  # the score of a word that training never met: last, but above -inf
@@ -29,7 +30,7 @@ def score_tiles(model: Model, queries: Ids, device: str, dtype: torch.dtype = to
     """The scores of all `queries`. Each tile overwrites those of the one before."""
     word_count = len(model.seen)
     width = RUN * math.ceil(word_count / RUN)
-    height = max(1, TILE // width)
+    height = max(1, (TILE if device == "cpu" else CARD_TILE) // width)
     words = torch.as_tensor(np.pad(model.word_vectors, ((0, width - word_count), (0, 0))), device=device)
     unseen = torch.as_tensor(np.flatnonzero(~model.seen), device=device)
     longest = words.norm(dim=1).max()
