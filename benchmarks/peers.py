@@ -5,6 +5,7 @@ prints, without its start-up, its reading of the data and its first steps. Ours 
 """
 
 import argparse
+import itertools
 import json
 import re
 import sys
@@ -13,8 +14,9 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +31,7 @@ from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipe import DglkeRecipe, SoftmaxRecipe
-from bengali_kg.embedding.recipes import DGLKE, TUNED
+from bengali_kg.embedding.recipes import DGLKE, MODELS, TUNED
 from bengali_kg.embedding.training import train
 
 SAME_WORK: dict[str, Any] = {"dim": 200, "negatives": 256}
@@ -39,6 +41,8 @@ DGLKE_RANKED_AT_ONCE = {"cpu": (8, 32), "cuda": (64, 512)}  # likewise
 TRIAL_RANKED = 512  # triples on which that choice is made
 TARGET_MRR = 0.75  # on the validation triples: about where DGL-KE's tuned recipe ends on Bengali
 MOST_EPOCHS = 23
+COMPARED = {"default": TUNED, "large_batches": replace(TUNED, batch_size=2048, negatives=2048)}
+SEEDS = 3
 
 
 class PeerRun(NamedTuple):
@@ -111,6 +115,18 @@ class Bench:
             "share_of_product_limit": used / limit,
         }
 
+    def recipes(self) -> dict[str, Any]:
+        """Our models alone: over some seeds, a training's median seconds and its mean MRR on the validation triples."""
+        figures = {}
+        for name, (label, recipe) in itertools.product(MODELS, COMPARED.items()):
+            self._train(replace(recipe, epochs=1), name)
+            runs = [timed(partial(self._train, replace(recipe, seed=seed), name)) for seed in range(SEEDS)]
+            figures[f"{name}_{label}"] = {
+                "seconds": median(seconds for _, seconds in runs),
+                "mrr": fmean(self._mrr(model, self.graph.valid) for model, _ in runs),
+            }
+        return figures
+
     def peer(self, recipe: DglkeRecipe, test: Ids | None = None, *more: str) -> PeerRun:
         print(f"DGL-KE: {recipe}", file=sys.stderr)
         data = "complex", recipe, self.graph.vocabulary, self.graph.train
@@ -123,8 +139,8 @@ class Bench:
         examples = recipe.epochs * len(self.graph.vocabulary.mirrored(self.graph.train))
         return PeerRun(model, examples, seconds, sum(map(float, re.findall(r"testing takes ([\d.]+)", output))))
 
-    def _train(self, recipe: SoftmaxRecipe) -> Model:
-        return train("complex", recipe, self.graph.vocabulary, self.graph.train, self.device)[0]
+    def _train(self, recipe: SoftmaxRecipe, name: str = "complex") -> Model:
+        return train(name, recipe, self.graph.vocabulary, self.graph.train, self.device)[0]
 
     def _fewest_epochs(self, training: Callable[[int], tuple[Model, float]], target: float) -> dict[str, float]:
         """The shortest training that reaches `target`, found by bisection. Empty if there is none."""
@@ -191,19 +207,25 @@ def timed[Result](function: Callable[[], Result]) -> tuple[Result, float]:
     return function(), time.perf_counter() - start
 
 
-def measure(source: Path, language: str, wanted_device: str, target: float) -> dict[str, Any]:
-    require_dglke()
+def measure(source: Path, language: str, wanted_device: str, target: float, recipes: bool) -> dict[str, Any]:
+    if not recipes:
+        require_dglke()
     hardware = Hardware.here()
     device = hardware.device(wanted_device)
     bench = Bench(read_wordnet(source, language), device, hardware.cores if device == "cpu" else 1)
     torch.set_num_threads(bench.cores)
     torch.set_flush_denormal(True)
-    setting = {
+    figures = {
         "device": device,
         "cores": bench.cores,
         "precision": vars(settled(TUNED, device, hardware.native_bf16))["precision"],
     }
-    return setting | bench.throughput() | bench.time_to_quality(target) | bench.ranking()
+    if recipes:
+        return figures | bench.recipes()
+    for part in (bench.throughput, partial(bench.time_to_quality, target), bench.ranking):
+        figures |= (found := part())
+        print(found, file=sys.stderr)  # so that a run that is cut short leaves what it has measured
+    return figures
 
 
 if __name__ == "__main__":
@@ -212,10 +234,11 @@ if __name__ == "__main__":
     parser.add_argument("--language", default="bengali")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--mrr", type=float, default=TARGET_MRR, help="the quality at which both sides stop")
+    parser.add_argument("--recipes", action="store_true", help="instead, compare our default with large batches")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     arguments = parser.parse_args()
     try:
-        figures = measure(arguments.data, arguments.language, arguments.device, arguments.mrr)
+        figures = measure(arguments.data, arguments.language, arguments.device, arguments.mrr, arguments.recipes)
     except UserError as error:
         sys.exit(f"Error: {error}")
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))
