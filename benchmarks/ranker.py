@@ -10,9 +10,9 @@ import pyarrow as pa
 from bengali_kg.embedding.recipes import RANKER_EMBEDDING
 from bengali_kg.embedding.tasks import run_task
 from bengali_kg.embedding.training import train
-from bengali_kg.enrichment.fitting import fit_ranker
-from bengali_kg.enrichment.lexicon import Lexicon
-from bengali_kg.enrichment.measuring import ranker_ranks
+from bengali_kg.enrichment.links.fitting import fit_ranker
+from bengali_kg.enrichment.links.measuring import ranker_ranks
+from bengali_kg.enrichment.links.profiles import Profiles
 from bengali_kg.evaluation.baselines import popularity
 from bengali_kg.evaluation.leak_free import WHOLE, edges_of, hold_out_pairs, without_pairs, word_graph
 from bengali_kg.evaluation.synsets import tail_ranks
@@ -35,10 +35,10 @@ def measure(source: Path, language: str, fold: int) -> None:
     if synsets["gloss"].null_count < len(synsets):
         variants["with glosses"] = synsets
     for name, variant in variants.items():
-        start, lexicon = time.perf_counter(), Lexicon.of(variant)
-        ranker = fit_ranker(lexicon, senses, fitting, validation, embedding, unseen=float(fold != WHOLE))
+        start, profiles = time.perf_counter(), Profiles.of(variant)
+        ranker = fit_ranker(profiles, senses, fitting, validation, embedding, unseen=float(fold != WHOLE))
         report(
-            f"ranker {name}, in {time.perf_counter() - start:.0f} s", test, ranker_ranks(ranker, lexicon, known, test)
+            f"ranker {name}, in {time.perf_counter() - start:.0f} s", test, ranker_ranks(ranker, profiles, known, test)
         )
 
 

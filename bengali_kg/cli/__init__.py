@@ -6,7 +6,8 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -16,7 +17,7 @@ from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOpt
 from bengali_kg.warehouse.api import Warehouse
 
 app = typer.Typer(
-    help="The Bengali WordNet as a knowledge graph: embeddings, their evaluation, and the links that it lacks.",
+    help="The Bengali WordNet as a knowledge graph: the words and links that it lacks, and embeddings.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -31,6 +32,10 @@ app.add_typer(export.app, name="export")
 def run(
     source: options.Source = None,
     language: options.Language = None,
+    parallel: options.Parallel = None,
+    dictionary: options.Dictionary = None,
+    thesaurus: options.Thesaurus = None,
+    word_list: options.WordList = None,
     select: Annotated[
         list[str] | None, typer.Option(metavar="ASSET", help="Build only this and what it needs. Repeatable.")
     ] = None,
@@ -53,6 +58,7 @@ def run(
     flags = options.assigned(
         source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
     )
+    flags += options.assigned(parallel=parallel, dictionary=dictionary, thesaurus=thesaurus, word_list=word_list)
     flags += ["accept_release=true"] * accept_release + ["keep_release=true"] * keep_release
     run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *flags])
 
@@ -112,7 +118,7 @@ def ui(
 @app.command()
 def sql(
     query: Annotated[str | None, typer.Argument(help="DuckDB SQL. Without it, the views are listed.")] = None,
-    output: Annotated[Literal["table", "csv", "json"], typer.Option("--format", help="How to print it.")] = "table",
+    output: Annotated[options.Format, typer.Option("--format", help="How to print it.")] = "table",
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
     """Query the warehouse."""
@@ -123,15 +129,28 @@ def sql(
 
 @app.command()
 def suggest(
-    word: Annotated[str, typer.Argument(help="A word of the wordnet, however it is typed, or a new one.")],
+    word: Annotated[
+        str | None, typer.Argument(help="A word of the wordnet, however it is typed, or a new one.")
+    ] = None,
     pos: Annotated[PartOfSpeech | None, typer.Option(help="Its part of speech.")] = None,
     gloss: Annotated[str | None, typer.Option(help="A definition. With it, even a known word is a new sense.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="WORDS", help="A list or a sheet of word, and perhaps pos and gloss.")
+    ] = None,
+    output: Annotated[options.Format, typer.Option("--format", help="How to print the places for --file.")] = "table",
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
-    """Show a word's links and proposals, or place a new word."""
-    from bengali_kg.cli.suggesting import print_suggestions
+    """Show a word's links and proposals, or place a new word or a list of them."""
+    if file and word is None and not (pos or gloss):
+        from bengali_kg.cli.placing import print_places
 
-    print_suggestions(Warehouse(warehouse), word, pos, gloss)
+        print_places(Warehouse(warehouse), file, output)
+    elif word is not None and not file and output == "table":
+        from bengali_kg.cli.suggesting import print_suggestions
+
+        print_suggestions(Warehouse(warehouse), word, pos, gloss)
+    else:
+        raise UserError("Give either a word, perhaps with --pos and --gloss, or --file, perhaps with --format.")
 
 
 @app.command()

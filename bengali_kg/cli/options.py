@@ -15,6 +15,7 @@ WarehouseOption = Annotated[
 ]
 DEFAULT_WAREHOUSE = Path("warehouse")
 PartOfSpeech = Literal["noun", "verb", "adjective", "adverb"]
+Format = Literal["table", "csv", "json"]
 ModelName = StrEnum("ModelName", MODELS)  # type: ignore[misc]
 
 Source = Annotated[
@@ -22,6 +23,21 @@ Source = Annotated[
     typer.Option(help="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, or a URL. It is remembered."),
 ]
 Language = Annotated[str | None, typer.Option(help="Any language that the source has. It is remembered.")]
+Parallel = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="LANGUAGE[=SOURCE]",
+        help="A language with the same synset ids; by default Hindi, and '' for none. Repeatable, and remembered.",
+    ),
+]
+_LEXICON = "Repeatable, and remembered; '' forgets them."
+Dictionary = Annotated[
+    list[str] | None, typer.Option(metavar="FILE", help=f"A table of words and meanings. {_LEXICON}")
+]
+Thesaurus = Annotated[list[str] | None, typer.Option(metavar="FILE", help=f"Synonyms, a group a line. {_LEXICON}")]
+WordList = Annotated[
+    list[str] | None, typer.Option(metavar="FILE", help=f"A word a line, perhaps with a count. {_LEXICON}")
+]
 Engine = Annotated[Literal["torch", "dglke"] | None, typer.Option(help="What trains the models.")]
 Recipe = Annotated[str | None, typer.Option(help="tuned, paper, or a recipe in the warehouse's settings.toml.")]
 Assignments = Annotated[
@@ -34,6 +50,7 @@ Scheduler = Annotated[
 ]
 
 
-def assigned(**flags: str | None) -> list[str]:
+def assigned(**flags: str | list[str] | None) -> list[str]:
     """The flags that were given, as `--set` would take them."""
-    return [f"{key}={value}" for key, value in flags.items() if value is not None]
+    lists = {key: [given] if isinstance(given, str) else given or [] for key, given in flags.items()}
+    return [f"{key}={value}" for key, values in lists.items() for value in values]

@@ -5,13 +5,16 @@ from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.upkeep import remove, sole_use, sweep
 from bengali_kg.wordnet.download import DOWNLOADS, other_copies
+from bengali_kg.wordnet.parallel import Parallel
 from bengali_kg.wordnet.sources import url_of
 
 
 def prune_warehouse(warehouse: Warehouse) -> None:
     store = warehouse.store()
     with sole_use(store.root, print):
-        url = url_of(load_settings(store.root, {}).source)
-        freed = sweep(store, keep_previous=False) + remove(other_copies(url, store.root / DOWNLOADS))
+        settings = load_settings(store.root, {})
+        sources = [settings.source, *(Parallel.of(setting).source for setting in settings.parallel or [])]
+        urls = filter(None, map(url_of, sources))
+        freed = sweep(store, keep_previous=False) + remove(other_copies(urls, store.root / DOWNLOADS))
         refresh_catalogue(store, print)
     print(f"Freed {freed / 1e6:,.1f} MB. Current results, decisions and history are as they were.")

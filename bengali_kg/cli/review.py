@@ -18,8 +18,8 @@ Reviewer = Annotated[str, typer.Option(help="Whose verdicts these are. A reviewe
 def export_sheet(
     file: Sheet,
     kind: Annotated[
-        Literal["links", "findings", "disputed", "flagged"],
-        typer.Option(help="Suggested links, repairs of faults, or decided edits that need another look."),
+        Literal["links", "words", "findings", "disputed", "flagged"],
+        typer.Option(help="Suggested links or words, repairs of faults, or decided edits that need another look."),
     ] = "links",
     limit: Annotated[int, typer.Option(min=1, max=100_000, help="The most rows.")] = 200,
     relation: Annotated[str | None, typer.Option(help="Only this relation.")] = None,

@@ -32,7 +32,7 @@ def export(warehouse: Warehouse, file: Path, batch: Batch) -> None:
 
     store = warehouse.store()
     current = store.current()
-    current.one("suggestions" if batch.kind == "links" else "synsets")
+    current.one({"links": "suggestions", "words": "word_suggestions"}.get(batch.kind, "synsets"))
     with connect(store) as connection:
         rows = sheet_rows(Wordnet(connection), Review(store), batch)
     if not rows:
@@ -48,7 +48,7 @@ def import_sheet(warehouse: Warehouse, file: Path, reviewer: str, adjudicates: b
         rows = read_verdicts(CellReader(Wordnet(connection), review.settlement, review.language), sheet.rows)
     saved = datetime.fromtimestamp(file.stat().st_mtime, UTC)
     receipt = review.record(rows, Signature(reviewer, adjudicates, file.name, saved), revise)
-    if blank := len(sheet.rows) - len(rows):
+    if blank := len(sheet.rows) - len({row.place for row in rows}):
         _say(f"Rows without a verdict: {blank:,}.")
     if unread := [*sheet.unread, *(f"{name} in {row.place.lower()}" for row in rows for name in row.unused)]:
         _say(f"Not imported, as no part of a verdict: {_some(unread)}.")
@@ -61,7 +61,7 @@ def accept_inverses(warehouse: Warehouse, reviewer: str) -> None:
         reader = CellReader(Wordnet(connection), review.settlement, review.language)
     rows = [
         Said(evidence, Verdict(edit, "accept", tuple(reader.seen(synset_id, {}) for synset_id in edit.synset_ids())))
-        for edit, evidence, _ in repairs(review.settlement, suggested=[])
+        for edit, evidence, *_ in repairs(review.settlement, suggested=[])
         if edit.kind == Kind.ADD_INVERSE
     ]
     _acknowledge(review, len(rows), review.record(rows, Signature(reviewer), revise=True))

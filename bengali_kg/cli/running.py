@@ -11,12 +11,13 @@ from bengali_kg.base.errors import UserError
 from bengali_kg.cli.output import plain_console, plain_table
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.overlay import require_dglke
+from bengali_kg.lexicons.rows import require_fit
 from bengali_kg.report import REPORT
 from bengali_kg.settings.grid import candidates, searching
 from bengali_kg.settings.layers import load_settings, parse_assignments
-from bengali_kg.settings.model import Layer, require_free_name
+from bengali_kg.settings.model import LEXICONS, Layer, require_free_name
+from bengali_kg.settings.places import lasting_places
 from bengali_kg.warehouse.api import Warehouse
-from bengali_kg.wordnet.sources import lasting_name
 
 if TYPE_CHECKING:
     from bengali_kg.report.summary import Section
@@ -91,9 +92,10 @@ def search_recipes(warehouse: Warehouse, models: Sequence[str], assignments: Seq
 
 def _checked(warehouse: Warehouse, changes: Layer) -> Layer:
     """A mistake in the settings is refused at once, before Dagster is imported and a run recorded."""
-    if "source" in changes:
-        changes["source"] = lasting_name(changes["source"], Path.cwd())
+    changes = changes | lasting_places(changes, Path.cwd())
     settings = load_settings(warehouse.path, changes)
+    for file in (file for kind in LEXICONS for file in changes.get(kind, [])):
+        require_fit(Path(file))
     if not settings.scheduler:
         Hardware.here().device(settings.device)
         if settings.engine == "dglke":

@@ -1,6 +1,7 @@
 """`bengali-kg suggest`: a word's senses with their links and proposals, or a place for a new word."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
@@ -15,11 +16,17 @@ from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 from bengali_kg.wordnet.wording import reads
 
 LINKS_SHOWN = 8
+LEAST_TO_JOIN = 0.2
 MAX_LENGTH = 1000
-MEANING = "A proposal's number is the chance that such a proposal recovers a link that was hidden from the ranker."
+MEANING = (
+    "A link's number is the chance that such a proposal recovers a link that was hidden from the ranker, and a word's "
+    "the chance that a reviewer accepts it."
+)
 BEHIND = "These proposals are from before the last verdicts. `bengali-kg run` renews them."
 
-Proposal = tuple[str, int, float, str]  # relation, tail_id, confidence, evidence
+Proposal = tuple[
+    str | None, int, float, str
+]  # the relation or, to join a synset, none; the synset, confidence, evidence
 
 
 def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: str | None) -> None:
@@ -41,7 +48,9 @@ def print_suggestions(warehouse: Warehouse, word: str, pos: str | None, gloss: s
             senses = [sense for of_lemma in lemmas.values() for sense in of_lemma]
         for sense in senses:
             _print_sense(console, wordnet, sense)
-        if not senses:
+        if senses:
+            _print_other_senses(console, wordnet, word)
+        else:
             _print_new(console, warehouse, wordnet, word, pos, gloss, named=[*lemmas, *spellings])
     if is_behind and warehouse.store().decisions_log.exists():
         console.print(BEHIND, style="yellow")
@@ -60,6 +69,16 @@ def _print_sense(console: Console, wordnet: Wordnet, sense: Entry) -> None:
     _print_proposals(console, wordnet, wordnet.connection.execute(sql, [sense.synset_id]).fetchall())
 
 
+def _print_other_senses(console: Console, wordnet: Wordnet, word: str) -> None:
+    sql = """
+        SELECT NULL, synset_id, confidence, evidence FROM word_suggestions SEMI JOIN edited_synsets USING (synset_id)
+        WHERE lookup_key(word) = lookup_key(?) ORDER BY rank
+    """
+    if proposals := wordnet.connection.execute(sql, [word]).fetchall():
+        console.print(f"{word}, in another synset", style="bold")
+        _print_proposals(console, wordnet, proposals)
+
+
 def _print_new(
     console: Console,
     warehouse: Warehouse,
@@ -69,45 +88,28 @@ def _print_new(
     gloss: str | None,
     named: list[str],
 ) -> None:
-    from bengali_kg.enrichment.lexicon import Lexicon
-    from bengali_kg.enrichment.pieces import Text
-    from bengali_kg.enrichment.placing import place
-    from bengali_kg.enrichment.ranker import Ranker
-    from bengali_kg.evaluation.leak_free import WHOLE
-    from bengali_kg.pipeline.assets import STEPS
-    from bengali_kg.warehouse.parquet import read_table
+    from bengali_kg.lexicons.asked import Asked
+    from bengali_kg.pipeline.placing import place
 
     if known := wordnet.senses(word):
         console.print(f"The wordnet has this word in: {', '.join(f'{sense} {sense.pos}' for sense in known)}")
     elif near := [match for match in wordnet.near_matches(word) if match not in named]:
         console.print(f"Near matches in the wordnet: {', '.join(near)}")
-    store = warehouse.store()
-    current = store.current()
-    [(tokens, gloss_tokens)] = wordnet.connection.execute(
-        "SELECT lookup_tokens(?), lookup_tokens(?)", [word, gloss or ""]
-    ).fetchall()
-    ranker, lexicon = current.one("ranker", fold=WHOLE), current.one("lexicon")
-    if any(made.facts.get("code") != STEPS[made.name].makers[0].code for made in (ranker, lexicon)):
-        raise UserError(
-            "The ranker was fitted by other code than is now installed, so it can't place a new word. Fit it again: "
-            "bengali-kg run --select suggestions"
-        )
-    # Making a lexicon takes too long here, so the word is placed by the edited links among the synsets of the base.
-    edges = wordnet.connection.sql("""
-        FROM edited_edges SEMI JOIN base_synsets head ON head.synset_id = head_id
-        SEMI JOIN base_synsets tail ON tail.synset_id = tail_id
-    """)
-    placement = place(
-        Ranker.load(store.folder(ranker)),
-        Lexicon.load(store.folder(lexicon)),
-        read_table(store, current.one("base_synsets")),
-        edges.to_arrow_table(),
-        Text([tokens], gloss_tokens),
-        pos,
-    )
+    found = place(warehouse.store(), [Asked(word, pos, gloss)]).to_pylist()
+    joins = [row for row in found if row["action"] == "join" and row["confidence"] >= LEAST_TO_JOIN]
+    attachments = [row for row in found if row["action"] == "attach"]
+    if joins:
+        console.print(f"{word}, in a synset that the wordnet has", style="bold")
+        _print_proposals(console, wordnet, list(map(_proposal, joins)))
     guessed = "" if pos else " (a guess; set it with --pos)"
-    console.print(f"{word}, as a new {placement.pos}{guessed}", style="bold")
-    _print_proposals(console, wordnet, placement.proposals)
+    console.print(
+        f"{word}, as a new {attachments[0]['pos'] + guessed if attachments else pos or 'synset'}", style="bold"
+    )
+    _print_proposals(console, wordnet, list(map(_proposal, attachments)))
+
+
+def _proposal(row: dict[str, Any]) -> Proposal:
+    return row["relation"], row["synset_id"], row["confidence"], row["evidence"]
 
 
 def _print_proposals(console: Console, wordnet: Wordnet, proposals: Sequence[Proposal]) -> None:
@@ -115,8 +117,7 @@ def _print_proposals(console: Console, wordnet: Wordnet, proposals: Sequence[Pro
     for name, tail_id, confidence, evidence in proposals:
         tail = wordnet.entries[tail_id]
         gloss = f": {tail.gloss}" if tail.gloss else ""
-        console.print(
-            Padding.indent(f"{confidence:.2f}  {reads(name)} {', '.join(tail.words[:3])} ({tail_id}){gloss}", 4)
-        )
+        said = f"{reads(name) if name else 'joins'} {', '.join(tail.words[:3])} ({tail_id}){gloss}"
+        console.print(Padding.indent(f"{confidence:.2f}  {said}", 4))
         console.print(Padding.indent(evidence, 10), style="dim")
     console.print()

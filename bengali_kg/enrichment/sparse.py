@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, csr_matrix
+from sparse_dot_topn import sp_matmul_topn
 
 Floats = NDArray[np.float32]
 
@@ -13,22 +14,30 @@ def matrix(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: 
     return csr_array((np.broadcast_to(np.asarray(values, np.float32), places[0].shape), places), shape=shape)
 
 
+def row_sizes(rows: csr_array) -> NDArray[np.int64]:
+    return np.diff(rows.indptr)
+
+
 def row_ids(rows: csr_array) -> NDArray[np.int64]:
     """The row of each stored value."""
-    return np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+    return np.repeat(np.arange(rows.shape[0]), row_sizes(rows))
 
 
 def with_values(rows: csr_array, values: ArrayLike) -> csr_array:
     return csr_array((np.asarray(values, np.float32), rows.indices, rows.indptr), shape=rows.shape)
 
 
-def values_at(rows: csr_array, columns: NDArray[np.int64]) -> Floats:
-    """The values of each row at its own `columns`. The column -1 gives 0."""
+def values_of(rows: csr_array, at_rows: NDArray[np.int64], columns: NDArray[np.int64]) -> Floats:
+    """The values at some places. The column -1 gives 0."""
     if not (rows.nnz and columns.size):
         return np.zeros(columns.shape, np.float32)
     rows.sum_duplicates()  # which sorts each row, so that it is searched by halving
-    found = rows[np.arange(len(columns)).repeat(columns.shape[1]), columns.ravel()]
-    return found.reshape(columns.shape) * (columns >= 0)
+    return rows[at_rows, columns] * (columns >= 0)
+
+
+def values_at(rows: csr_array, columns: NDArray[np.int64]) -> Floats:
+    """The values of each row at its own `columns`."""
+    return values_of(rows, np.arange(len(columns)).repeat(columns.shape[1]), columns.ravel()).reshape(columns.shape)
 
 
 def share_values(rows: csr_array, prior: float) -> Floats:
@@ -52,3 +61,11 @@ def largest(rows: csr_array, count: int) -> csr_array:
     order = np.argsort((row << 32) - rows.data.view(np.int32))
     keep = order[np.arange(len(row)) - rows.indptr[row] < count]
     return matrix(row[keep], rows.indices[keep], rows.shape, rows.data[keep])
+
+
+def nearest(rows: csr_array, columns: csr_array, count: int, least: float) -> csr_array:
+    """The `count` largest values above `least` in each row of `rows @ columns`, which is never held whole."""
+    if not (rows.nnz and columns.nnz):
+        return csr_array((rows.shape[0], columns.shape[1]), dtype=np.float32)
+    left, right = (csr_matrix((part.data, part.indices, part.indptr), part.shape) for part in (rows, columns))
+    return csr_array(sp_matmul_topn(left, right, count, least))

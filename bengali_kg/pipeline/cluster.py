@@ -146,4 +146,4 @@ def _run_there(function: Callable[..., Any], device: str, version: str, topic: s
 def _require_same_code(version: str) -> None:
     """The cache key names the code that runs here, so no other may compute the result."""
     if version != package_version():
-        raise UserError("Dask has another version of bengali-kg, torch, numpy, scipy, pyarrow or duckdb")
+        raise UserError("Dask has another version of bengali-kg, or of a library such as torch, numpy or duckdb")

@@ -17,7 +17,8 @@ from bengali_kg.base.files import checksum
 from bengali_kg.warehouse.artifacts import digest_of
 
 PACKAGE, ROOT = "bengali_kg", Path(__file__).parents[2]
-NUMERIC = frozenset({"numpy", "scipy", "torch"})  # a new release of one can change a result
+# A new release of one of these can change a result.
+NUMERIC = frozenset({"indic_transliteration", "lightgbm", "numpy", "rapidfuzz", "scipy", "torch", "wordfreq"})
 RELATIONAL = frozenset({"duckdb", "pyarrow"})
 EVERY_NAME = "*"  # stands for the statements of a module that define nothing, and so may affect anything
 

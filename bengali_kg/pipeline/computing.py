@@ -76,17 +76,18 @@ class Inputs:
     def _value(self, artifact: Artifact) -> Any:
         if artifact.key in self._shared:
             return self._shared[artifact.key]
-        value = self._read(artifact)
+        value = read_value(self.store, artifact)
         if self._uses[artifact.key] > 1:
             self._shared[artifact.key] = value
         return value
 
-    def _read(self, artifact: Artifact) -> Any:
-        if artifact.name == DECISIONS:
-            return read_decisions(self.store)
-        if isinstance(output := output_named(artifact.name), Files):
-            return pkgutil.resolve_name(output.kind).load(self.store.folder(artifact))
-        return read_table(self.store, artifact)
+
+def read_value(store: Store, artifact: Artifact) -> Any:
+    if artifact.name == DECISIONS:
+        return read_decisions(store)
+    if isinstance(output := output_named(artifact.name), Files):
+        return pkgutil.resolve_name(output.kind).load(store.folder(artifact))
+    return read_table(store, artifact)
 
 
 def _compute_on_workers(run: Run, calls: list[Call], inputs: Inputs) -> None:

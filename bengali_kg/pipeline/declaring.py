@@ -4,7 +4,7 @@ The function is given what its parameters name, and nothing else:
 
     an asset        its artifacts whose labels agree with the task's: the one value, or with `list[...]` each of them.
                     The parts of a table are put end to end. With the annotation `Artifact`, only the record.
-    a setting       such as `split_seed`; or `device`, `native_bf16`, `data` or `release`, which the run knows
+    a setting       such as `split_seed`; or what the run knows: `device`, `native_bf16`, `data`, `language`, `release`
     a task's own    the labels `protocol`, `fold` and `model_name`, and the `values` of its `Task`
     `progress`      a callback. A function that takes it runs on the workers, beside the asset's other tasks.
 

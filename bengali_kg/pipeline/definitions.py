@@ -12,7 +12,7 @@ from bengali_kg.warehouse.api import Warehouse
 JOB = dg.define_asset_job("build", description="Materialise every asset, computing only what has changed.")
 
 
-def definitions(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.Definitions:
+def definitions(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: object) -> dg.Definitions:
     return dg.Definitions(
         assets=ASSETS,
         jobs=[JOB, search],

@@ -18,10 +18,10 @@ from bengali_kg.pipeline.search import search, trials
 from bengali_kg.report import REPORT
 from bengali_kg.report.server import REPORT_URL, serve_report
 from bengali_kg.report.summary import Section
+from bengali_kg.settings.places import without_secrets
 from bengali_kg.warehouse.api import ENVIRONMENT_VARIABLE, Warehouse
 from bengali_kg.warehouse.catalogue import follow_move
 from bengali_kg.warehouse.store import Store
-from bengali_kg.wordnet.sources import public_name
 
 LOOPBACK = "127.0.0.1"
 
@@ -83,9 +83,10 @@ def _execute(
     **run_config: Any,
 ) -> dg.ExecuteInProcessResult:
     config = {"remember_source": True, **config}
-    secret = {key: value for key, value in config.items() if key == "source" and public_name(value) != value}
+    shown = without_secrets(config)
+    secret = {key: config[key] for key in shown}
     run_config["resources"] = {"settings": {"config": {key: config[key] for key in config.keys() - secret}}}
-    tags = {"started_from": "command line"} | {key: public_name(value) for key, value in secret.items()}
+    tags = {"started_from": "command line"} | shown
     run_config["loggers"] = {"console": {"config": {"log_level": "CRITICAL"}}}
     with open_instance(warehouse.path) as instance:
         try:

@@ -57,7 +57,7 @@ def sections_markdown(sections: Iterable[Section]) -> dg.MetadataValue[str]:
 
 def _results(run: Run, summaries: list[Artifact]) -> dg.MetadataValue[Any]:
     rows = [row for summary in summaries for row in first_rows(run.store, summary, 1)]
-    rows.sort(key=lambda row: (row["protocol"] != PAPER_PROTOCOL, -row["mrr"]))
+    rows.sort(key=lambda row: (row["protocol"] != PAPER_PROTOCOL, row["protocol"], -row["mrr"]))
     measures = {"MRR": "mrr", "Hits@1": "hits_at_1", "Hits@10": "hits_at_10"}
     return _table(
         {"protocol": row["protocol"], "model": method_name(row)} | {name: row[key] for name, key in measures.items()}
@@ -70,6 +70,8 @@ def _preview(run: Run, parts: list[Artifact]) -> dg.MetadataValue[Any]:
     rows = [row for part in parts for row in first_rows(run.store, part, each)]
     if parts[0].name == "suggestions" and rows:
         return _table(_as_sentences(run, rows))
+    if parts[0].name == "word_suggestions" and rows:
+        return _table({name: row[name] for name in ("word", "synset_id", "confidence", "evidence")} for row in rows)
     return dg.MetadataValue.md(_markdown_table(list(rows[0]), (row.values() for row in rows)) if rows else "No rows.")
 
 

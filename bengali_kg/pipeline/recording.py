@@ -7,6 +7,7 @@ import pyarrow as pa
 from bengali_kg.evaluation.folds import FOLDS
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.metrics import fold_metrics
+from bengali_kg.evaluation.new_words import NEW_WORDS
 from bengali_kg.pipeline.run import Run
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.artifacts import Artifact
@@ -15,9 +16,11 @@ from bengali_kg.warehouse.records import TRAININGS
 from bengali_kg.warehouse.schema import Table
 from bengali_kg.warehouse.snapshots import add_to_snapshot
 
+_TEST_SETS = {LEAK_FREE: "edge_folds", NEW_WORDS: "word_folds"}
+
 
 def split_facts(folds: Artifact) -> dict[str, int]:
-    """Given the test sets of either protocol."""
+    """Given the test sets of any protocol."""
     return {"split_seed": folds.facts["split_seed"], "held_out": folds.facts["rows"] // len(FOLDS)}
 
 
@@ -26,7 +29,7 @@ def record_trainings(run: Run, trained: list[Artifact]) -> None:
     current, data, records = run.staging.current(), run.data, []
     for artifact in trained:
         known = {"train_seconds": artifact.facts["seconds"], "device": "cpu", **artifact.labels, **artifact.facts}
-        known |= split_facts(current.one("edge_folds" if known["protocol"] == LEAK_FREE else "folds"))
+        known |= split_facts(current.one(_TEST_SETS.get(known["protocol"], "folds")))
         known |= {"release": current.release, "data": data, "seed": known.get("settings", {}).get("seed")}
         records.append({column.name: known[column.name] for column in TRAININGS.columns if column.name in known})
     if run.new_release and run.staging.is_holding:
@@ -40,7 +43,8 @@ def record_evaluations(run: Run, metrics: list[Artifact]) -> None:
     current, records = run.staging.current(), []
     latest = {record["id"]: record for record in history.read_log(run.store, "evaluations")}
     for part in metrics:
-        for trained in [*current.all("model", **part.labels), *current.all("ranker", **part.labels)]:
+        rankers = [*current.all("ranker", **part.labels), *current.all("word_ranker", **part.labels)]
+        for trained in [*current.all("model", **part.labels), *rankers]:
             record = {"id": trained.facts["id"], **fold_metrics(read_table(run.store, part))}
             if not (earlier := latest.get(record["id"])):
                 records.append(record)

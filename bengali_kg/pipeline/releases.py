@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import datetime
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -14,7 +15,6 @@ from bengali_kg.pipeline.computing import Inputs, cached, compute
 from bengali_kg.pipeline.declaring import Step, Task
 from bengali_kg.pipeline.planning import plan_call
 from bengali_kg.pipeline.run import Run
-from bengali_kg.settings.layers import load_settings, remember
 from bengali_kg.warehouse import history
 from bengali_kg.warehouse.artifacts import Artifact, Current, Plan, digest_of
 from bengali_kg.warehouse.checks import COMPLETE, REACHABLE, READABLE, CheckFailed
@@ -26,9 +26,10 @@ from bengali_kg.warehouse.tables import CHANGES, SOURCE
 from bengali_kg.wordnet import health
 from bengali_kg.wordnet.changes import COMPARED, list_changes
 from bengali_kg.wordnet.download import DOWNLOADS, copy_of, download
-from bengali_kg.wordnet.release import Release, read_release
+from bengali_kg.wordnet.parallel import Parallel, public_parallel, read_with_parallel
+from bengali_kg.wordnet.release import Release
 from bengali_kg.wordnet.sample import is_sample
-from bengali_kg.wordnet.sources import NoSource, lasting_name, locate, public_name, url_of
+from bengali_kg.wordnet.sources import NoSource, locate, public_name, url_of
 
 LAST_LOOK = ".last_look.json"
 
@@ -37,8 +38,7 @@ def take_release(run: Run, step: Step) -> None:
     """Publish the source and the tables parsed from it together, so that a bad release leaves the last good one."""
     releases = history.read_log(run.store, "releases")
     _require_one_language(run, releases)
-    name = lasting_name(run.settings.source, run.store.root.parent)
-    source = _source(run, name)
+    source = _source(run)
     with _as_check():
         parsing = plan_call(run, step.makers[0], Task({}), Current([source]))
         tables = cached(run, parsing) or compute(run, parsing, Inputs(run.store, [parsing]))
@@ -47,49 +47,62 @@ def take_release(run: Run, step: Step) -> None:
         changes = _changes(run, source, release, lambda: read_snapshots(run.store, CHANGE_HISTORY, release["release"]))
     else:
         changes = _admit(run, source, tables, release)
-    if run.settings.remember_source:
-        run.staging.once_shown(lambda: remember(run.store.root, source=name, language=run.settings.language))
-    elif not _is_remembered(run, name):
-        run.reporter.warn("This source is for this run alone. To keep it, add remember_source: true.")
+    run.remember("source", "parallel", language=run.settings.language)
     run.staging.publish([source, *tables, changes])
 
 
 def is_published(run: Run) -> bool:
     """Whether the published source is the one that the run's settings name."""
-    origin = public_name(lasting_name(run.settings.source, run.store.root.parent))
-    return _held(run, origin=origin, language=run.settings.language) is not None
+    return _held(run, **_as_named(run)) is not None
 
 
-def _is_remembered(run: Run, name: str) -> bool:
-    return name == lasting_name(load_settings(run.store.root, {}).source, run.store.root.parent)
+def _as_named(run: Run) -> dict[str, str]:
+    """The facts of a source that its settings decide."""
+    facts = {"origin": public_name(run.places["source"]), "language": run.settings.language}
+    return facts | ({"parallel": " ".join(public_parallel(run.places["parallel"]))} if "parallel" in run.places else {})
 
 
-def _source(run: Run, name: str) -> Artifact:
-    language, warn, downloads = run.settings.language, run.reporter.warn, run.store.root / DOWNLOADS
-    facts = {"origin": public_name(name), "language": language}
+def _source(run: Run) -> Artifact:
+    language, warn, facts = run.settings.language, run.reporter.warn, _as_named(run)
     # Only the remembered source may fail and be stood in for. Another URL may have the same public name.
-    remembered = _is_remembered(run, name)
+    remembered = run.is_remembered("source", "parallel")
     held = _held(run, **facts) if remembered else None
     if run.settings.keep_release:
         if not held:
-            raise UserError(f"The warehouse has no release from {facts['origin']} to keep. Run without keep_release.")
+            parallel = " with these parallel languages" * ("parallel" in facts)
+            raise UserError(
+                f"The warehouse has no release from {facts['origin']}{parallel} to keep. Run without keep_release."
+            )
         return held
+
+    absences: list[NoSource] = []
+
+    def find(name: str) -> Path:
+        try:
+            return locate(name, lambda url: download(url, run.store.root / DOWNLOADS))
+        except NoSource as absence:
+            absences.append(absence)
+            # The last download comes second, as it may be a release that failed its checks.
+            url = url_of(name)
+            if held or not (remembered and url and (copy := copy_of(url, run.store.root / DOWNLOADS)).exists()):
+                raise
+            return copy
+
+    elsewhere = [Parallel.of(setting).source for setting in run.places.get("parallel", [])]
     try:
-        path = locate(name, lambda url: download(url, downloads))
-    except NoSource as absence:
-        # The last download comes second, as it may be a release that failed its checks.
-        if not (held or (remembered and (url := url_of(name)) and (path := copy_of(url, downloads)).exists())):
+        paths = {name: find(name) for name in filter(None, [run.places["source"], *elsewhere])}
+    except NoSource:
+        if not held:
             raise
-        problem = f"{absence.cause} The last good look was {_last_good_look(run)}."
-        run.failed_checks[REACHABLE] = problem
+    if absences:
+        problem = run.failed_checks[REACHABLE] = f"{absences[0].cause} The last good look was {_last_good_look(run)}."
         warn(f"{problem} Using the copy that the warehouse has.")
         if held:
             return held
-    else:
-        if remembered or run.settings.remember_source:
-            replace_text(run.store.root / LAST_LOOK, json.dumps({"time": history.now()}))
+    elif remembered or run.settings.remember_source:
+        replace_text(run.store.root / LAST_LOOK, json.dumps({"time": history.now()}))
     with _as_check() if held else nullcontext():
-        release = read_release(path, language)
+        release = read_with_parallel(paths[run.places["source"]], language, run.places.get("parallel"), paths)
     if release.skipped:
         warn(f"Skipped these files and folders, which the layout does not have: {', '.join(release.skipped)}.")
     facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language

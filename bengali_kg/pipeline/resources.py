@@ -65,7 +65,7 @@ class DagsterRun:
         self.run.reporter.progress(step.name, 1)
 
 
-def run_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: str) -> dg.ResourceDefinition:
+def run_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrecorded: object) -> dg.ResourceDefinition:
     """`unrecorded` settings hold for the run too, but stay out of its config, which Dagster stores in clear."""
 
     @dg.resource(config_schema=config_schema())

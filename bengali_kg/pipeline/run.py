@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 from bengali_kg.pipeline.workers import Workers, workers_at
 from bengali_kg.report.file import refresh_report
-from bengali_kg.settings.layers import load_settings
-from bengali_kg.settings.model import Settings
+from bengali_kg.settings.layers import load_settings, remember
+from bengali_kg.settings.model import Layer, Settings
+from bengali_kg.settings.places import lasting_places
 from bengali_kg.warehouse.catalogue import refresh_catalogue
 from bengali_kg.warehouse.checks import Check
 from bengali_kg.warehouse.history import Record, read_log
@@ -44,6 +45,23 @@ class Run:
         return load_settings(self.store.root, self.for_this_run)
 
     @cached_property
+    def places(self) -> Layer:
+        """The settings that name files and URLs, each in its lasting form."""
+        return lasting_places(dict(self.settings), self.store.root.parent)
+
+    def is_remembered(self, *places: str) -> bool:
+        lasting = lasting_places(dict(load_settings(self.store.root, {})), self.store.root.parent)
+        return all(self.places.get(place) == lasting.get(place) for place in places)
+
+    def remember(self, *places: str, **others: str) -> None:
+        """Once the run's results are shown, if it was asked to."""
+        values = {place: self.places[place] for place in places if place in self.places} | others
+        if self.settings.remember_source and values:
+            self.staging.once_shown(lambda: remember(self.store.root, **values))
+        elif changed := [place for place in places if not self.is_remembered(place)]:
+            self.reporter.warn(f"This {changed[0]} is for this run alone. To keep it, add remember_source: true.")
+
+    @cached_property
     def staging(self) -> Staging:
         discard_damaged(self.store, self.reporter.warn)
         set_damaged_aside(self.store, self.reporter.warn)
@@ -76,9 +94,16 @@ class Run:
         """The language, or `sample`."""
         return self.staging.current().one("source").facts["data"]
 
+    @property
+    def language(self) -> str:
+        """That of the release, whatever the settings say."""
+        return self.staging.current().one("source").facts["language"]
+
     def value(self, name: str) -> Any:
         """What a function's parameter of that name is given."""
-        return getattr(self if name in ("device", "native_bf16", "data", "release") else self.settings, name)
+        return getattr(
+            self if name in ("device", "native_bf16", "data", "language", "release") else self.settings, name
+        )
 
 
 @contextmanager

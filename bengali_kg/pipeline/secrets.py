@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from bengali_kg.wordnet.sources import public_name
+from bengali_kg.settings.places import without_secrets
 
 
 def forget_secrets(home: Path) -> None:
@@ -13,7 +13,7 @@ def forget_secrets(home: Path) -> None:
     if not (path := home / "history/runs.db").exists():
         return
     with closing(sqlite3.connect(path, timeout=30, autocommit=True)) as runs:
-        with_url = runs.execute("""SELECT id, run_body FROM runs WHERE run_body LIKE '%"source": "%http%'""").fetchall()
+        with_url = runs.execute("""SELECT id, run_body FROM runs WHERE run_body LIKE '%http%://%'""").fetchall()
         cleaned = [(without, row) for row, body in with_url if (without := _without_secret(body))]
         if cleaned:
             runs.executemany("UPDATE runs SET run_body = ? WHERE id = ?", cleaned)
@@ -23,8 +23,9 @@ def forget_secrets(home: Path) -> None:
 def _without_secret(body: str) -> str | None:
     run = json.loads(body)
     config = run["run_config"].get("resources", {}).get("settings", {}).get("config", {})
-    if not isinstance(source := config.get("source"), str) or public_name(source := source.strip()) == source:
+    if not (shown := without_secrets(config)):
         return None
-    del config["source"]
-    run["tags"]["source"] = public_name(source)
+    for setting in shown:
+        del config[setting]
+    run["tags"] |= shown
     return json.dumps(run)

@@ -7,9 +7,9 @@ from bengali_kg.pipeline.declaring import Step, upstream_of
 from bengali_kg.pipeline.planning import calls_of
 from bengali_kg.pipeline.releases import is_published
 from bengali_kg.pipeline.run import Run
-from bengali_kg.settings.model import ModelChanges
+from bengali_kg.settings.model import LEXICONS, ModelChanges
 
-OF_THE_SOURCE = {"source", "language"}
+OF_THE_SOURCE = {"source", "language", "parallel"}
 OF_A_RECIPE = {"recipe", "engine", *ModelChanges.model_fields}
 
 
@@ -27,8 +27,10 @@ def require_upstream_as_set(run: Run, step: Step, selected: Collection[str]) -> 
 def _settings_of(step: Step) -> set[str]:
     if step.name == "source":
         return OF_THE_SOURCE
+    if step.name == "dictionary":
+        return set(LEXICONS)
     names = {name for maker in step.makers for name in maker.parameters} - {"device"}
-    return names | OF_A_RECIPE if "recipe" in names else names - OF_THE_SOURCE
+    return names | OF_A_RECIPE if "recipe" in names else names - OF_THE_SOURCE - set(LEXICONS)
 
 
 def _is_as_set(run: Run, step: Step) -> bool:

@@ -8,6 +8,7 @@ from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
+from bengali_kg.evaluation.new_words import NEW_WORDS, WORD_BASELINES
 from bengali_kg.pipeline.declaring import Task
 from bengali_kg.pipeline.run import Run
 from bengali_kg.settings.grid import candidates, searching
@@ -23,6 +24,17 @@ def each_fold(folds: Iterable[int] = FOLDS, **labels: str) -> Each:
 def each_baseline(protocol: str) -> Each:
     labels = [{"protocol": protocol, "model": name, "recipe": "none", "engine": "none"} for name in BASELINES]
     return lambda run: [Task(own | {"fold": fold}) for own, fold in product(labels, FOLDS)]
+
+
+def word_test_folds(run: Run) -> list[int]:
+    """There are none in a wordnet that has hardly any synonyms."""
+    made = run.staging.current().all("word_folds")
+    return list(FOLDS) if made and len(made[0].facts["folds"]) == len(FOLDS) else []
+
+
+def each_word_baseline(run: Run) -> Iterator[Task]:
+    for name, fold in product(WORD_BASELINES, word_test_folds(run) if run.staging.current().all("clues") else []):
+        yield Task({"protocol": NEW_WORDS, "model": name, "recipe": "none", "engine": "none", "fold": fold})
 
 
 def each_of(name: str, folds: Iterable[int] = FOLDS, if_any: bool = False, **labels: str) -> Each:

@@ -12,10 +12,12 @@ from bengali_kg.base.files import checksum
 from bengali_kg.evaluation import paper
 from bengali_kg.evaluation.folds import PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
+from bengali_kg.evaluation.new_words import NEW_WORDS
 from bengali_kg.report import REPORT, summary
 from bengali_kg.report.charts import calibration_chart, fold_losses, loss_chart
 from bengali_kg.report.neighbourhood import neighbourhood
 from bengali_kg.warehouse.artifacts import Artifact
+from bengali_kg.warehouse.decisions import COMMON_AND_CONFIDENT
 from bengali_kg.warehouse.history import Record
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 from bengali_kg.wordnet.sources import is_url
@@ -43,6 +45,24 @@ _QUERIES = {
         FROM calibration WHERE heads = 'unlinked' GROUP BY ALL ORDER BY max(base_rate * queries) DESC, relation
     """,
     "suggestions": "FROM with_words('suggestions') ORDER BY confidence DESC, head_id, tail_id LIMIT 20",
+    "coverage": f"""
+        WITH proposed AS (
+            SELECT lookup_key(word) AS key, max(confidence) AS confidence FROM word_suggestions GROUP BY 1
+        )
+        SELECT count(*) AS commonest, count(*) FILTER (has) AS has,
+            count(*) FILTER (has OR confidence >= {summary.CONFIDENT}) AS with_confident,
+            count(*) FILTER (has OR confidence > 0) AS with_all
+        FROM (
+            SELECT place, lookup_key(word) AS key, key IN (SELECT lookup_key(word) FROM edited_senses) AS has
+            FROM common_words
+        ) LEFT JOIN proposed USING (key) JOIN (VALUES (1000), (5000), (10000)) sizes(size) ON place <= size
+        GROUP BY size QUALIFY row_number() OVER (PARTITION BY commonest) = 1 ORDER BY size
+    """,
+    "words": f"""
+        SELECT word, synset_id, kind, confidence, evidence, coalesce(words, []) AS words
+        FROM word_suggestions LEFT JOIN edited_synsets USING (synset_id) WHERE rank = 1
+        ORDER BY {COMMON_AND_CONFIDENT} LIMIT 20
+    """,
     "findings": """
         SELECT kind, count(*) AS count, first(words[1] ORDER BY synset_ids) AS word, min(synset_id) AS synset_id,
             first(detail ORDER BY synset_ids, detail) AS detail
@@ -74,6 +94,8 @@ def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int,
     content["size"] = content.pop("sizes")[0] | {"triples": triples}
     content["neighbourhood"] = neighbourhood(connection)
     content["protocols"] = [_protocol(connection, name) for name in (PAPER_PROTOCOL, LEAK_FREE)]
+    content["new_words"] = summary.overall(connection, NEW_WORDS, summary.results_of(connection, NEW_WORDS))
+    content["proposed_words"] = summary.proposed_words(connection)
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "reads": reads}
     html = environment.from_string(TEMPLATE.read_text("utf-8")).render(

@@ -10,13 +10,15 @@ from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.metrics import METRICS
+from bengali_kg.evaluation.new_words import NEW_WORDS, WORD_BASELINES
 from bengali_kg.warehouse.artifacts import Artifact, Current
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 HEADER = ["model", "recipe", "MRR", "Hits@1", "Hits@3", "Hits@10"]
-ORDER = [*BASELINES, *MODELS, "ranker"]
+ORDER = [*BASELINES, *WORD_BASELINES, *MODELS, "ranker", "word_ranker"]
+CONFIDENT = 0.8
 BEST_TRIALS = 5
 ENOUGH = 50  # test edges in a fold, for a relation to get a row of its own
 
@@ -32,8 +34,9 @@ class Section(NamedTuple):
 
 
 def describe_data(current: Current) -> str:
-    source, rejected = current.one("source").facts, current.one("rejected_rows").facts["rows"]
-    names = ("synsets", "edges", "triples", "findings", "suggestions")
+    source = current.one("source").facts
+    rejected = sum(table.facts["rows"] for name in ("rejected_rows", "rejected_entries") for table in current.all(name))
+    names = ("synsets", "edges", "triples", "findings", "suggestions", "word_suggestions")
     counts = [f"{table.facts['rows']:,} {table.name}" for name in names for table in current.all(name)]
     counts.append(f"{rejected:,} rejected lines" + (" (see the view rejected_rows)" if rejected else ""))
     return f"{source['language'].title()} from {source['origin']}: {', '.join(counts)}."
@@ -48,6 +51,10 @@ def summarise_results(store: Store) -> list[Section]:
             notes = ["The view metrics has every relation.", *_confidence(connection)]
             sections.append(overall(connection, LEAK_FREE, results))
             sections.append(by_relation(connection, LEAK_FREE, results, ENOUGH)._replace(notes=notes))
+        if results := results_of(connection, NEW_WORDS):
+            sections.append(overall(connection, NEW_WORDS, results))
+        if store.current().all("word_suggestions"):
+            sections.append(proposed_words(connection))
     return sections + _sample_notice(store.current())
 
 
@@ -85,6 +92,9 @@ def method_name(labels: Row) -> str:
 
 
 def overall(connection: Connection, protocol: str, results: list[Row]) -> Section:
+    if protocol == NEW_WORDS:
+        note = "The rank of a hidden word's best synset among all synsets. Words that are really missing are harder."
+        return Section("new_words: words held out", HEADER, _rows(results), [note])
     if protocol == LEAK_FREE:
         notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE)]
         return Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
@@ -110,6 +120,27 @@ def overall(connection: Connection, protocol: str, results: list[Row]) -> Sectio
             f"This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}."
         )
     return Section("paper: word triples held out", HEADER, rows, notes)
+
+
+def proposed_words(connection: Connection) -> Section:
+    sql = """
+        SELECT kind, count(*) FILTER (confidence >= ?), count(*) FROM word_suggestions GROUP BY kind ORDER BY 2 DESC, 1
+    """
+    rows = [
+        [kind, f"{confident:,}", f"{count:,}"]
+        for kind, confident, count in connection.execute(sql, [CONFIDENT]).fetchall()
+    ]
+    [(languages, entries, groups)] = connection.execute("""
+        SELECT (SELECT list(DISTINCT language) FROM parallel_synsets), (SELECT count(*) FROM dictionary),
+            (SELECT count(*) FROM thesaurus)
+    """).fetchall()
+    evidence = ["spelling", *sorted(map(str.title, languages or []))]
+    evidence += [f"{entries:,} entries of a dictionary"] * bool(entries) + [f"{groups:,} groups of synonyms"] * bool(
+        groups
+    )
+    note = f"Evidence: {', '.join(evidence)}. To review them: bengali-kg review export words.xlsx --kind words"
+    header = ["kind", f"confidence {CONFIDENT} or more", "all"]
+    return Section("Words that the wordnet may lack", header, rows, [note if rows else "No word is proposed."])
 
 
 def by_relation(connection: Connection, protocol: str, results: list[Row], enough: int) -> Section:
@@ -154,7 +185,7 @@ def _rows(results: list[Row]) -> list[list[str]]:
     return [
         [
             row["model"],
-            "baseline" if row["model"] in BASELINES else _recipe(row),
+            "baseline" if row["engine"] == "none" else _recipe(row),
             *(f"{row[name]:.3f} ±{row[f'{name}_std']:.3f}".replace("±0.", "±.") for name in METRICS),
         ]
         for row in results

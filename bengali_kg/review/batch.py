@@ -17,8 +17,8 @@ from bengali_kg.review.repairs import repairs
 from bengali_kg.review.synsets import Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
 
-KINDS = ("links", "findings", "disputed", "flagged")
-CHILDREN = 4
+KINDS = ("links", "words", "findings", "disputed", "flagged")
+CHILDREN, PARALLEL_WORDS = 4, 6
 TARGET_SHARE, TARGET_LEAST = 0.05, 3  # of a sheet's rows, the most that may have one tail
 
 
@@ -36,6 +36,8 @@ def awaiting(wordnet: Wordnet, review: Review, kind: str) -> list[Proposal]:
     match kind:
         case "links":
             return proposals.links(wordnet)
+        case "words":
+            return proposals.words(wordnet)
         case "findings":
             return list(repairs(review.settlement, proposals.links(wordnet)))
         case "disputed":
@@ -47,6 +49,8 @@ def sheet_rows(wordnet: Wordnet, review: Review, batch: Batch) -> list[dict[str,
     found = _filtered(wordnet, awaiting(wordnet, review, batch.kind), batch)
     if batch.kind == "links":
         return [_row(wordnet, proposal, "link") for proposal in _varied(found, batch.limit)]
+    if batch.kind == "words":
+        return [_word_row(wordnet, proposal) for proposal in found[: batch.limit]]
     return [_row(wordnet, proposal, "proposal") | _particulars(proposal.edit) for proposal in found[: batch.limit]]
 
 
@@ -102,6 +106,23 @@ def _row(wordnet: Wordnet, proposal: Proposal, first_column: str) -> dict[str, A
         **_end(wordnet, "head", edit.synset_id),
         "relation": edit.relation or None,
         **_end(wordnet, "tail", edit.tail_id),
+    }
+
+
+def _word_row(wordnet: Wordnet, proposal: Proposal) -> dict[str, Any]:
+    row, edit = _row(wordnet, proposal, "proposal"), proposal.edit
+    languages = wordnet.parallel.get(edit.synset_id, {})
+    return {
+        **{name: row[name] for name in ("proposal", *TO_FILL_IN, "confidence", "evidence")},
+        "word": edit.word or edit.words[0],
+        "frequency": round(proposal.frequency or 0, 2),
+        "synset_id": edit.synset_id,
+        "head_words": row["head_words"],
+        "parallel_words": "; ".join(", ".join(entry.words[:PARALLEL_WORDS]) for entry in languages.values()),
+        "head_gloss": row["head_gloss"] or next((entry.gloss for entry in languages.values() if entry.gloss), None),
+        **{name: row[name] for name in ("head_pos", "head_hypernyms")},
+        "edit": edit.kind.replace("_", " "),
+        "pos": edit.pos or None,
     }
 
 

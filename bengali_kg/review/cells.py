@@ -30,6 +30,8 @@ class CellReader:
         kind = _kind(cells)
         if kind in CREATING:
             return self._new_synset(kind, cells)
+        if kind == Kind.ADD_WORD and self._is_untranslated(cells.get("head_id", "")) and cells.get("word"):
+            return self.wordnet.word_edit(_id_in("synset_id", cells["head_id"]), word_of(cells["word"]))
         head = self.entry("head_id", cells.get("head_id", ""))
         if "word" in NEEDS[kind]:
             word = self.word_in(head, cells.get("word", ""), however_typed=kind != Kind.ADD_WORD)
@@ -68,6 +70,12 @@ class CellReader:
         choices = "; ".join(f"{sense.synset_id} ({sense.gloss or ', '.join(sense.words)})" for sense in senses)
         raise ValueError(f"{text} has {len(senses)} senses. Write the id of one: {choices}")
 
+    def synset_like(self, proposed: Entry, text: str) -> int:
+        """Another synset for a word. If `text` is a word, its sense has the part of speech of the proposed one."""
+        if (synset_id := self.target(proposed, "similar", text)) == proposed.synset_id:
+            raise ValueError("the better target is the proposed one. To take it, write accept")
+        return synset_id
+
     def word_in(self, synset: Entry, text: str, however_typed: bool) -> str:
         """As the synset stores or stored it. Any other is a new word."""
         released = self.settlement.release.synsets.get(synset.synset_id)
@@ -93,6 +101,9 @@ class CellReader:
                 raise ValueError(f"{end}_id is {entry}, but {end}_words says {written}. {cause}")
             shown = entry.words
         return Seen(synset_id, entry.pos, tuple(shown))
+
+    def _is_untranslated(self, text: str) -> bool:
+        return (synset_id := _id_in("head_id", text)) not in self.wordnet.entries and synset_id in self.wordnet.parallel
 
     def _new_synset(self, kind: Kind, cells: Cells) -> Edit:
         words = tuple(dict.fromkeys(word_of(word) for word in cells.get("word", "").split(",") if word.strip()))

@@ -12,9 +12,9 @@ OF_AN_EDIT = ("edit", "new_tail_id", "word", "new_word", "pos", "gloss")
 OF_AN_END = ("id", "pos", "words", "gloss", "hypernyms", "children")
 KNOWN = {
     *(*SENTENCES, *TO_FILL_IN, *OF_AN_EDIT, "relation", "confidence", "evidence", "data"),
+    *("frequency", "parallel_words"),
     *(f"{end}_{part}" for end in ("head", "tail") for part in OF_AN_END),
 }
-FORMULA = re.compile(r"'*\s*[=+\-@]")  # text that a spreadsheet would run, unless an apostrophe stands before it
 
 
 def suffix_of(path: Path) -> str:

@@ -8,12 +8,14 @@ from bengali_kg.editing.edits import Edit, Kind
 from bengali_kg.editing.opinions import Opinion
 from bengali_kg.editing.settlement import Settlement
 from bengali_kg.review.synsets import Wordnet
+from bengali_kg.warehouse.decisions import COMMON_AND_CONFIDENT
 
 
 class Proposal(NamedTuple):
     edit: Edit
     evidence: str
     confidence: float | None = None
+    frequency: float | None = None
 
 
 def links(wordnet: Wordnet) -> list[Proposal]:
@@ -22,6 +24,18 @@ def links(wordnet: Wordnet) -> list[Proposal]:
     return [
         Proposal(Edit(Kind.ADD_LINK, head_id, relation, tail_id), evidence, confidence)
         for head_id, relation, tail_id, evidence, confidence in wordnet.connection.execute(sql).fetchall()
+    ]
+
+
+def words(wordnet: Wordnet) -> list[Proposal]:
+    """The common, confident ones first. A synset without words of ours gets its first by translation."""
+    sql = f"""
+        SELECT word, synset_id, evidence, confidence, frequency FROM word_suggestions ORDER BY {COMMON_AND_CONFIDENT}
+    """
+    return [
+        Proposal(wordnet.word_edit(synset_id, word), evidence, confidence, frequency)
+        for word, synset_id, evidence, confidence, frequency in wordnet.connection.execute(sql).fetchall()
+        if synset_id in wordnet.entries or synset_id in wordnet.parallel
     ]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bengali_kg.base.errors import UserError
+from bengali_kg.base.grids import Grid, has_comments, read_text, splittings, worksheets
 from bengali_kg.review.columns import KNOWN, SENTENCES, TO_FILL_IN, as_name, suffix_of
-from bengali_kg.review.grids import Grid, has_comments, read_text, splittings, worksheets
 
 OF_LINKS = ("head_id", "relation", "tail_id", "verdict")
 HEADERS = (OF_LINKS, ("head_id", "word", "verdict"), ("edit", "verdict"))  # a header has all the columns of one

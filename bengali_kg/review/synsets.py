@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import duckdb
 
+from bengali_kg.editing.edits import Edit, Kind
 from bengali_kg.wordnet.inflection import possible_lemmas
 from bengali_kg.wordnet.lookup import SPELLING_KEY
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
@@ -35,6 +36,22 @@ class Wordnet:
         self.connection = connection
         rows = connection.execute("SELECT synset_id, pos, words, gloss FROM edited_synsets").fetchall()
         self.entries = {row[0]: Entry(*row) for row in rows}
+
+    @cached_property
+    def parallel(self) -> dict[int, dict[str, Entry]]:
+        """Each synset in the parallel languages that have it."""
+        found: dict[int, dict[str, Entry]] = {}
+        sql = "SELECT language, synset_id, pos, words, gloss FROM parallel_synsets ORDER BY language"
+        for language, *entry in self.connection.execute(sql).fetchall():
+            found.setdefault(entry[0], {})[language] = Entry(*entry)
+        return found
+
+    def word_edit(self, synset_id: int, word: str) -> Edit:
+        """What gives the word to a synset of ours, or to one that only a parallel language has."""
+        if synset_id in self.entries:
+            return Edit(Kind.ADD_WORD, synset_id, word=word)
+        pos = next(iter(self.parallel[synset_id].values())).pos
+        return Edit(Kind.TRANSLATE_SYNSET, synset_id, words=(word,), pos=pos)
 
     def senses(self, word: str) -> list[Entry]:
         sql = "SELECT synset_id FROM senses_of(?::VARCHAR) ORDER BY synset_id"

@@ -40,14 +40,27 @@ def read_verdicts(reader: CellReader, rows: list[Row]) -> list[Said]:
     found, problems = [], []
     for row in rows:
         try:
-            if any(row.cells.get(name) for name in TO_FILL_IN):
-                said = _said(reader, row)
-                found.append(said._replace(unused=_unused(said, row.cells)))
+            for part in _parts(reader, row) if any(row.cells.get(name) for name in TO_FILL_IN) else []:
+                said = _said(reader, part)
+                found.append(said._replace(unused=_unused(said, part.cells)))
         except ValueError as problem:
             problems.append(f"{row.place}: {problem}.")
     if problems := problems + _contradictions(found):
         raise UserError(listed(NOTHING_IMPORTED, problems))
     return found
+
+
+def _parts(reader: CellReader, row: Row) -> list[Row]:
+    """A better synset for a word makes two verdicts of one row: on the proposal, and an acceptance of the other."""
+    better, answer = row.cells.get("better_target"), _MEANINGS.get(_plain(row.cells.get("verdict", "")))
+    if not better or answer in ("unsure", "withdraw") or (edit := reader.edit(row.cells)).kind != Kind.ADD_WORD:
+        return [row]
+    better_id = reader.synset_like(reader.wordnet.entries[edit.synset_id], better)
+    proposed = row.cells | {"better_target": "", "verdict": row.cells.get("verdict") or "reject"}
+    return [
+        Row(row.place, proposed),
+        Row(row.place, {"head_id": str(better_id), "word": edit.word, "verdict": "accept"}),
+    ]
 
 
 def _said(reader: CellReader, row: Row) -> Said:

@@ -10,8 +10,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import replacing
-from bengali_kg.base.text import for_xml
-from bengali_kg.review.columns import CHOICES, FORMULA, TO_FILL_IN, suffix_of
+from bengali_kg.base.text import for_csv, for_xml
+from bengali_kg.review.columns import CHOICES, TO_FILL_IN, suffix_of
 
 _WIDTHS = {
     "link": 42,
@@ -43,7 +43,7 @@ def _write_csv(path: Path, rows: list[dict[str, Any]], separator: str) -> None:
         writer = csv.writer(file, delimiter=separator)
         writer.writerow(rows[0])
         for row in rows:
-            writer.writerow(f"'{cell}" if FORMULA.match(str(cell)) else cell for cell in row.values())
+            writer.writerow(map(for_csv, row.values()))
 
 
 def _write_xlsx(path: Path, rows: list[dict[str, Any]]) -> None:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import replace_text
 from bengali_kg.embedding.recipes import MODELS, RECIPES
-from bengali_kg.settings.model import FILE_ONLY, Layer, ModelChanges, RecipeChanges, Settings
+from bengali_kg.settings.model import FILE_ONLY, LEXICONS, Layer, ModelChanges, RecipeChanges, Settings
 
 FILE = "settings.toml"
 OWNER_ONLY = 0o600  # the source may be a URL with a password
@@ -45,7 +45,7 @@ def load_settings(warehouse: Path, for_this_run: Mapping[str, Any]) -> Settings:
     return settings
 
 
-def remember(warehouse: Path, **values: str) -> None:
+def remember(warehouse: Path, **values: str | list[str]) -> None:
     """Make `values` last, keeping the rest of the file and its comments."""
     document = read_file(file := warehouse / FILE)
     if any(document.get(key) != value for key, value in values.items()):
@@ -62,13 +62,13 @@ def read_file(file: Path) -> tomlkit.TOMLDocument:
         raise UserError(f"{file} is not valid TOML in UTF-8: {error}") from error
 
 
-def write_file(file: Path, document: tomlkit.TOMLDocument, **values: str) -> None:
+def write_file(file: Path, document: tomlkit.TOMLDocument, **values: str | list[str]) -> None:
     document.update({"format": 1, **values})
     replace_text(file, document.as_string(), OWNER_ONLY)
 
 
 def parse_assignments(assignments: Iterable[str]) -> Layer:
-    """`["complex.epochs=5"]` as `{"complex": {"epochs": 5}}`."""
+    """`["complex.epochs=5"]` as `{"complex": {"epochs": 5}}`. A setting that takes several values is repeated."""
     layer: Layer = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
@@ -79,6 +79,8 @@ def parse_assignments(assignments: Iterable[str]) -> Layer:
         value: Any = text.strip()
         if key.strip().startswith("grid."):
             value = [item.strip() for item in text.split(",")]
+        if key.strip() in ("parallel", *LEXICONS):
+            value = [*layer.get(key.strip(), []), value]
         for part in reversed(key.strip().split(".")):
             value = {part: value}
         layer = _merged(layer, value)

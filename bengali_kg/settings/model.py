@@ -11,6 +11,7 @@ from bengali_kg.embedding.recipe import KINDS, Recipe
 from bengali_kg.embedding.recipes import RECIPES
 
 FILE_ONLY = ("format", "recipes", "schedule")
+LEXICONS = ("dictionary", "thesaurus", "word_list")
 Layer = dict[str, Any]  # some of the settings, nested as in the file
 
 if TYPE_CHECKING:
@@ -69,8 +70,14 @@ class Settings(ModelChanges):
     language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = Field(
         "bengali", description="Any language that the source has."
     )
+    parallel: list[str] | None = Field(
+        None, description="Languages with the same synset ids, each as LANGUAGE or LANGUAGE=SOURCE. By default Hindi."
+    )
+    dictionary: list[str] | None = Field(None, description="Files with a word and a meaning in each row.")
+    thesaurus: list[str] | None = Field(None, description="Files with a group of synonyms in each row.")
+    word_list: list[str] | None = Field(None, description="Files with a word in each row, perhaps with its count.")
     remember_source: bool = Field(
-        False, description="Keep this source and language for later runs, if this one succeeds."
+        False, description="Keep this source, its languages and the lexicons for later runs, if this one succeeds."
     )
     accept_release: bool = Field(False, description="Take a release that is mostly unreadable or has lost much.")
     keep_release: bool = Field(False, description="Build on the release that the warehouse has, and look for no other.")
@@ -89,6 +96,13 @@ class Settings(ModelChanges):
     recipe: str = Field("tuned", description="tuned, paper, or one of `recipes`.")
     recipes: dict[str, NamedRecipe] = Field({}, description="Recipes of your own, by name.")
     grid: Grid = Field(Grid(), description="The values that a search tries. By default, the paper's grid.")
+
+    @field_validator("parallel", *LEXICONS, mode="before")
+    @classmethod
+    def _as_list(cls, given: object) -> object:
+        """One may stand alone, and an empty one is none."""
+        items = [given] if isinstance(given, str) else given
+        return [item for item in items if item != ""] if isinstance(items, list) else items
 
     @field_validator("recipes")
     @classmethod

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import absolute
@@ -63,6 +63,18 @@ class Warehouse:
             f"{protocol}. Folds run from 1 to 3, and it has: {', '.join(trained) or 'none'}. "
             "`bengali-kg run` trains them."
         )
+
+    def suggest(self, words: "str | Iterable[str | Mapping[str, object]] | pd.DataFrame") -> "pd.DataFrame":
+        """Places for each word, as `suggest --file` gives them. A record or a row may also have `pos` and `gloss`."""
+        import pandas as pd
+
+        from bengali_kg.lexicons.asked import asked_of
+        from bengali_kg.pipeline.placing import place
+
+        items: Any = [words] if isinstance(words, str) else words
+        if isinstance(items, pd.DataFrame):
+            items = items.rename(columns=lambda name: str(name).lower()).to_dict("records")
+        return place(self.store(), asked_of(items)).drop_columns("pos").to_pandas()
 
     def store(self) -> "Store":
         """The artifacts, for a warehouse that has some."""

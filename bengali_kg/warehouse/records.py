@@ -30,7 +30,7 @@ RELEASES = table(
     Column("origin", TEXT, "The source that it came from."),
     Column("language", TEXT, "Its language."),
     DATA,
-    Column("checksum", TEXT, "A hash of this language's files and the relations."),
+    Column("checksum", TEXT, "A hash of its files: this language's, the parallel ones' and the relations."),
     *(Column(name, INTEGER, f"How many {name} it has.") for name in ("synsets", "words", "edges")),
     Column("accepted_despite", TEXT, "What its checks found, if it was accepted on purpose."),
 )

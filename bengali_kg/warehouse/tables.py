@@ -5,6 +5,7 @@ from dataclasses import replace
 from bengali_kg.warehouse.schema import BOOLEAN, INTEGER, INTEGERS, JSON, REAL, REALS, TEXT, TEXTS, Column, Table, table
 
 _SYNSET_ID = Column("synset_id", INTEGER, "The synset's id, the same in every language.")
+_WORD = Column("word", TEXT, "A word.")
 _RELATION = Column("relation", TEXT, "The relation, read from head to tail.")
 _TRIPLE = [Column("head", TEXT, "The first word."), _RELATION, Column("tail", TEXT, "The second word.")]
 EDGE = [Column("head_id", INTEGER, "The first synset."), _RELATION, Column("tail_id", INTEGER, "The second synset.")]
@@ -15,12 +16,12 @@ _REVIEWED = Column(
 _WORDS_LINKED = Column("words_linked", BOOLEAN, "Whether training still links these words, by any relation or sense.")
 _PLACE = [Column("file", TEXT, "The file within the release."), Column("line", INTEGER, "The line, counted from 1.")]
 _LINE_TEXT = Column("text", TEXT, "The line as it is written.")
-_PROTOCOL = Column("protocol", TEXT, "What was held out: word triples (paper) or synset pairs (leak_free).")
+_PROTOCOL = Column(
+    "protocol", TEXT, "What was held out: word triples (paper), synset pairs (leak_free) or words (new_words)."
+)
 _FOLD = Column("fold", INTEGER, "The fold: 1, 2 or 3.")
 _METHOD = [
-    Column(
-        "model", TEXT, "distmult, complex, hole or ranker, or a baseline: popularity, inverse_lookup or synonym_vote."
-    ),
+    Column("model", TEXT, "distmult, complex, hole, ranker or word_ranker, or a baseline, such as popularity."),
     Column("recipe", TEXT, "The recipe with any changes to it; none for a baseline."),
     Column("engine", TEXT, "What trained the model; none for a baseline."),
 ]
@@ -29,7 +30,7 @@ DATA = Column("data", TEXT, "The language, or sample for the small model-written
 DEVICE = Column("device", TEXT, "Where the model was trained: cpu or cuda.")
 SPLIT = [
     Column("split_seed", INTEGER, "The seed of the hash that picked what was held out."),
-    Column("held_out", INTEGER, "The triples or edges in a test set."),
+    Column("held_out", INTEGER, "The triples, edges or senses in a test set."),
 ]
 MEASURES = {
     "mrr": "Mean reciprocal rank",
@@ -39,7 +40,10 @@ MEASURES = {
 }
 
 SOURCE = table(
-    "source", "Every line of the release for the warehouse's language, as it is written.", _PLACE, _LINE_TEXT
+    "source",
+    "Every line of the release for the warehouse's language and its parallel ones, as it is written.",
+    _PLACE,
+    _LINE_TEXT,
 )
 SYNSETS = table(
     "synsets",
@@ -50,7 +54,13 @@ SYNSETS = table(
     Column("gloss", TEXT, "The definition, if the source has one.", nullable=True),
     Column("examples", TEXTS, "Example sentences."),
 )
-SENSES = table("senses", "Which word belongs to which synset.", [Column("word", TEXT, "A word."), _SYNSET_ID])
+SENSES = table("senses", "Which word belongs to which synset.", [_WORD, _SYNSET_ID])
+PARALLEL_SYNSETS = table(
+    "parallel_synsets",
+    "The synsets of the parallel languages, which share their ids with ours.",
+    [Column("language", TEXT, "The parallel language."), _SYNSET_ID],
+    *SYNSETS.columns[1:],
+)
 EDGES = table(
     "edges",
     "The labelled, directed links whose two synsets both exist in this language.",
@@ -67,7 +77,7 @@ BASE_SENSES = replace(SENSES, name="base_senses", description=f"The senses {_BAS
 BASE_EDGES = table("base_edges", f"The edges {_BASE}", EDGE)
 REJECTED_ROWS = table(
     "rejected_rows",
-    "The lines of the release that could not be read.",
+    "The lines of the release, and the rows of the lexicons, that could not be read.",
     _PLACE,
     Column("reason", TEXT, "What is wrong with the line."),
     _LINE_TEXT,
@@ -84,6 +94,26 @@ CHANGES = table(
     ],
     Column("detail", TEXT, "The change, in words."),
 )
+_ROW = [Column("file", TEXT, "The name of the file."), Column("line", INTEGER, "The row, counted from 1.")]
+DICTIONARY = table(
+    "dictionary",
+    "The entries of the dictionaries.",
+    _ROW,
+    Column("word", TEXT, "The headword."),
+    Column("homograph", INTEGER, "The number that tells it from another word of that spelling.", nullable=True),
+    Column("sense", INTEGER, "The number of the sense.", nullable=True),
+    Column("pos", TEXT, "noun, verb, adjective, adverb or other.", nullable=True),
+    Column("meaning", TEXT, "A definition, or synonyms."),
+)
+THESAURUS = table("thesaurus", "The groups of the thesauri.", _ROW, Column("words", TEXTS, "The synonyms."))
+WORD_LIST = table(
+    "word_list", "The rows of the word lists.", _ROW, _WORD, Column("occurrences", REAL, "Its count.", nullable=True)
+)
+REJECTED_ENTRIES = table(
+    "rejected_entries", "The rows of the lexicons that could not be read.", _ROW, *REJECTED_ROWS.columns[2:]
+)
+_FREQUENCY = Column("frequency", REAL, "How often the word is written, in a million words.")
+FREQUENCIES = table("frequencies", "From the word lists that have counts, or else from wordfreq.", [_WORD], _FREQUENCY)
 TRIPLES = table("triples", "Every edge spread over its words, plus synonymy within each synset.", _TRIPLE)
 FOLDS = table(
     "folds",
@@ -99,6 +129,12 @@ EDGE_FOLDS = table(
 )
 EDGE_VALIDATION = table("edge_validation", "The edges to tune on: another 5% of the pairs.", [_PROTOCOL, *EDGE])
 TRAINING_EDGES = table("training_edges", "All that a leak-free fold may learn from.", [_PROTOCOL, _FOLD, *EDGE])
+WORD_FOLDS = table(
+    "word_folds",
+    "Three disjoint sets of test words, each 3% of the words, with all their senses and spellings.",
+    [_PROTOCOL, _FOLD, _WORD, _SYNSET_ID],
+)
+WORD_VALIDATION = table("word_validation", "The words to tune on: another 3%.", [_PROTOCOL, _WORD, _SYNSET_ID])
 LEAKAGE = table(
     "leakage",
     "How much each protocol's training data gives away about its test sets.",
@@ -109,7 +145,8 @@ LEAKAGE = table(
 )
 RANKS = table(
     "ranks",
-    "Filtered ranks: of a test triple's head and tail among all words, or of a test edge's tail among all synsets.",
+    "Filtered ranks: of a test triple's head and tail among all words, or among all synsets of a test edge's tail or "
+    "of a test word's synset.",
     [*EXPERIMENT, _FOLD, *_TRIPLE, *_ENDS, Column("side", TEXT, "Which end was asked for: head or tail.")],
     _WORDS_LINKED,
     Column("rank", REAL, "1 is best. A tie takes the mean of the ranks that it spans."),
@@ -118,7 +155,7 @@ METRICS = table(
     "metrics",
     "MRR and Hits@k for each model, fold and relation.",
     [*EXPERIMENT, _FOLD, _RELATION],
-    Column("queries", INTEGER, "How many ranks: two for each test triple, one for each test edge."),
+    Column("queries", INTEGER, "How many ranks: two for each test triple, one for each test edge or word."),
     *(Column(name, REAL, f"{meaning}.") for name, meaning in MEASURES.items()),
     Column("linked_queries", INTEGER, "How many of the queries have words that training still links."),
     Column("linked_mrr", REAL, "The MRR of those.", nullable=True),
@@ -180,6 +217,23 @@ SUGGESTIONS = table(
     Column("rank", INTEGER, "Its place among the proposals for this head and relation."),
     Column("confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."),
     Column("evidence", TEXT, "Why it is proposed."),
+)
+WORD_SUGGESTIONS = table(
+    "word_suggestions",
+    "Words that a synset may lack, and that no reviewer has decided.",
+    [_WORD, _SYNSET_ID],
+    Column("kind", TEXT, "new_word, new_sense, spelling (of a word that the synset has) or translation (it has none)."),
+    Column("rank", INTEGER, "Its place among the proposals for this word."),
+    Column("confidence", REAL, "The chance that a reviewer accepts it."),
+    _FREQUENCY,
+    Column("evidence", TEXT, "Why it is proposed."),
+)
+COMMON_WORDS = table(
+    "common_words",
+    "The 10,000 commonest words of `frequencies` that don't look like an inflected form.",
+    [_WORD],
+    Column("place", INTEGER, "1 for the commonest."),
+    _FREQUENCY,
 )
 FINDINGS = table(
     "findings",

@@ -22,7 +22,11 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # These empty themselves once a newer release is in, even for a client that has an old catalogue open.
-_RESULTS = ("ranks", "metrics", "evaluation_summary", "trials", "calibration", "predicted_triples", "suggestions")
+_RESULTS = (
+    *("ranks", "metrics", "evaluation_summary", "trials", "calibration"),
+    *("predicted_triples", "suggestions", "word_suggestions"),
+)
+_UNDECIDED = {"suggestions": decisions.undecided, "word_suggestions": decisions.undecided_words}
 _OF_HISTORY = (
     *(*SETTLED, records.EDITED_SENSES, records.LINKS),
     *(records.RELEASES, records.TRAININGS, records.EVALUATIONS, *records.SNAPSHOTS),
@@ -43,12 +47,13 @@ def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def connect_to(suggestions: pa.Table, **tables: pa.Table) -> duckdb.DuckDBPyConnection:
+def connect_to(**tables: pa.Table) -> duckdb.DuckDBPyConnection:
     """Only these tables, by their names, and what follows from them. They must include those of a settlement."""
     connection = _quiet_connection()
-    for name, table in (tables | {"all_suggestions": suggestions}).items():
-        connection.register(name, table)
-    return connection.execute(";\n".join([MACROS, *_reviewed_views("FROM all_suggestions")]))
+    for name, table in tables.items():
+        connection.register(f"all_{name}" if name in _UNDECIDED else name, table)
+    proposals = {name: f"FROM all_{name}" for name in _UNDECIDED}
+    return connection.execute(";\n".join([MACROS, *_reviewed_views(proposals)]))
 
 
 def view_script(store: Store, comments: bool) -> str:
@@ -69,10 +74,10 @@ def _quiet_connection() -> duckdb.DuckDBPyConnection:
     return duckdb.connect().execute("SET enable_progress_bar = false")
 
 
-def _reviewed_views(suggestions: str) -> Iterator[str]:
+def _reviewed_views(proposals: dict[str, str]) -> Iterator[str]:
     """The views and the macros that show verdicts as soon as they are in."""
     yield "CREATE VIEW edited_senses AS SELECT unnest(words) AS word, synset_id FROM edited_synsets"
-    yield f"CREATE VIEW suggestions AS {decisions.undecided(suggestions)}"
+    yield from (f"CREATE VIEW {name} AS {undecided(proposals[name])}" for name, undecided in _UNDECIDED.items())
     yield f"CREATE VIEW links AS {macros.LINKS}"
     for macro in macros.TABLE_MACROS:
         yield f"CREATE MACRO {macro.name}({macro.parameter}) AS TABLE {macro.select}"
@@ -87,10 +92,11 @@ def _views(store: Store, current: Current) -> Iterator[str]:
     yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES.columns)}"
     still_last = f"(SELECT count(*) FROM releases) = {len(read_log(store, 'releases'))}"
     selects |= {name: f"FROM ({selects[name]}) WHERE {still_last}" for name in _RESULTS}
-    suggestions = selects.pop("suggestions")
+    selects["rejected_rows"] += f" UNION ALL BY NAME FROM ({selects['rejected_entries']})"
+    proposals = {name: selects.pop(name) for name in _UNDECIDED}
     yield from (f"CREATE VIEW {name} AS {select}" for name, select in selects.items())
     yield from (f"CREATE VIEW {name} AS {select}" for name, select in _settled(store).items())
-    yield from _reviewed_views(suggestions)
+    yield from _reviewed_views(proposals)
     trainings = _log(store, "trainings", records.TRAININGS.columns)
     evaluations = _log(store, "evaluations", [*records.EVALUATIONS.columns, records.REVISION])
     yield f"""

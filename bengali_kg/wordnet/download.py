@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import httpx
@@ -55,10 +56,10 @@ def copy_of(url: str, folder: Path) -> Path:
     return folder / hashlib.sha256(url.encode()).hexdigest()[:16]
 
 
-def other_copies(url: str | None, folder: Path) -> list[Path]:
-    """The files in `folder` that belong to any URL but this one."""
-    files = [path for suffix in ("", ".json") for path in folder.glob("[0-9a-f]" * 16 + suffix)]
-    return [path for path in files if not url or path.stem != copy_of(url, folder).name]
+def other_copies(urls: Iterable[str], folder: Path) -> list[Path]:
+    """The files in `folder` that belong to none of `urls`."""
+    kept = {copy_of(url, folder).name for url in urls}
+    return [path for suffix in ("", ".json") for path in folder.glob("[0-9a-f]" * 16 + suffix) if path.stem not in kept]
 
 
 def _client() -> httpx.Client:

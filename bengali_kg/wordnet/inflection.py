@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bengali_kg.wordnet.spelling import lookup_key
 
 
-def _endings(listed: str) -> list[str]:
-    return [*map(lookup_key, listed.split())]
+def _endings(listed: str) -> frozenset[str]:
+    return frozenset(map(lookup_key, listed.split()))
 
 
 # A noun takes a number or a classifier, then a case, then an emphasis.
@@ -23,9 +23,9 @@ _TENSES = _endings("ল লাম লি লে লো লেন ত তাম �
 # The endings that follow a verb's root, by the ending of its lemma: করা, খাওয়া and দেখানো.
 _AFTER_VOWEL = [*_endings("ই ও য় ন ক য়ে"), *_TENSES, *(lookup_key(glide + e) for glide in ("চ্", "য়ে") for e in _ASPECT)]
 VERB_ENDINGS = {
-    "া": [*_PRESENT, "ুন", "ুক", *_TENSES, *_ASPECT, *(f"ে{ending}" for ending in _ASPECT)],
-    lookup_key("ওয়া"): _AFTER_VOWEL,
-    "ানো": [*(f"া{ending}" for ending in _AFTER_VOWEL), *(lookup_key(f"িয়ে{ending}") for ending in ["", *_ASPECT])],
+    "া": frozenset([*_PRESENT, "ুন", "ুক", *_TENSES, *_ASPECT, *(f"ে{ending}" for ending in _ASPECT)]),
+    lookup_key("ওয়া"): frozenset(_AFTER_VOWEL),
+    "ানো": frozenset([*(f"া{e}" for e in _AFTER_VOWEL), *(lookup_key(f"িয়ে{ending}") for ending in ["", *_ASPECT])]),
 }
 IRREGULAR_ROOTS = {"গি": "যা", "গে": "যা", "এ": "আস", "এস": "আস"}
 # Many endings raise the root's vowel: লেখা gives লিখছি, and খাওয়া gives খেয়ে.
@@ -46,7 +46,10 @@ def possible_lemmas(word: str) -> list[Lemma]:
     >>> Lemma("ছেলে", "noun") in possible_lemmas("ছেলেদেরও")
     True
     """
-    key = lookup_key(word)
+    return lemmas_of_key(lookup_key(word))
+
+
+def lemmas_of_key(key: str) -> list[Lemma]:
     forms = [key, *_without(key, EMPHASES)]
     nouns = [Lemma(stem, "noun") for form in forms for stem in _noun_stems(form) if stem != key and len(stem) > 1]
     verbs = [Lemma(lemma, "verb") for form in forms for lemma in _verb_lemmas(form)]
@@ -67,5 +70,5 @@ def _verb_lemmas(form: str) -> Iterator[str]:
             yield from (stem + lemma_ending for stem in (root, lowered, IRREGULAR_ROOTS.get(root, root)))
 
 
-def _without(form: str, endings: list[str]) -> list[str]:
-    return [form.removesuffix(ending) for ending in endings if form.endswith(ending) and form != ending]
+def _without(form: str, endings: frozenset[str]) -> list[str]:
+    return [form[:length] for length in range(1, len(form)) if form[length:] in endings]

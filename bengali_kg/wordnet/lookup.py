@@ -16,18 +16,17 @@ def _applied(rules: Sequence[Rule], sql: str) -> str:
     return sql
 
 
-def _folded(folding: Folding, sql: str) -> str:
+def folded(folding: Folding, sql: str) -> str:
     old, new = literal("".join(folding.characters)), literal("".join(folding.characters.values()))
-    folded = f"translate({_applied(folding.rules, sql)}, {old}, {new})"
-    return f"CASE WHEN regexp_matches({sql}, {literal(folding.needed)}) THEN {folded} ELSE {sql} END"
+    changed = f"translate({_applied(folding.rules, sql)}, {old}, {new})"
+    return f"CASE WHEN regexp_matches({sql}, {literal(folding.needed)}) THEN {changed} ELSE {sql} END"
 
 
 _JOINED = f"nfc_normalize({_applied([SEPARATORS], 'lower(word)')})"
 MACROS = rf"""
-CREATE MACRO lookup_key(word) AS {_folded(LOOKUP, _JOINED)};
+CREATE MACRO lookup_key(word) AS {folded(LOOKUP, _JOINED)};
 CREATE MACRO lookup_tokens(text) AS
     [lookup_key(token) FOR token IN regexp_extract_all(text, '[\p{{L}}\p{{M}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}\p{{Cf}}]*')]
 """
-
-
-SPELLING_KEY = _folded(SPELLING, "key")  # given a lookup key in the column `key`
+TEMPORARY_MACROS = MACROS.replace("CREATE", "CREATE TEMP")  # for a query on Arrow tables
+SPELLING_KEY = folded(SPELLING, "key")  # given a lookup key in the column `key`

@@ -1,23 +1,32 @@
 """From the lines of a release to the wordnet's tables."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 import pyarrow as pa
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.relational import query, table_of
-from bengali_kg.wordnet.lines import Synset, UnreadableLine, parse_links, parse_original, parse_reviewed, parse_synset
+from bengali_kg.wordnet.lines import (
+    UNTRANSLATED,
+    Synset,
+    UnreadableLine,
+    parse_links,
+    parse_original,
+    parse_reviewed,
+    parse_synset,
+)
 from bengali_kg.wordnet.links import Edge, edge_table
-from bengali_kg.wordnet.release import ADDED_FILE, RELATION_FILE, REMOVED_FILE, SYNSET_FILE
+from bengali_kg.wordnet.release import ADDED_FILE, PARALLEL, RELATION_FILE, REMOVED_FILE, SYNSET_FILE
 from bengali_kg.wordnet.triples import require_bounded
 
 Rejected = tuple[str, int, str, str]  # file, line, reason, text
 
 
 def parse_source(source: pa.Table) -> dict[str, pa.Table]:
-    """The tables `synsets`, `senses`, `edges`, `foreign_edges` and `rejected_rows`, and the three of the base."""
+    """`synsets`, `senses`, `edges`, `foreign_edges`, `parallel_synsets`, `rejected_rows`, and the three of the base."""
     found: dict[int, Synset] = {}
+    parallel: dict[str, dict[int, Synset]] = defaultdict(dict)
     links: list[tuple[int, str, list[int]]] = []
     reviewed: dict[str, set[Edge]] = {ADDED_FILE: set(), REMOVED_FILE: set()}
     originals: dict[int, Synset | None] = {}
@@ -32,14 +41,15 @@ def parse_source(source: pa.Table) -> dict[str, pa.Table]:
                 links.append((head, relations[file], tails))
             elif file in reviewed:
                 reviewed[file].add(parse_reviewed(text))
-            elif not SYNSET_FILE.fullmatch(file):
-                originals.update([parse_original(text)])
+            elif file.startswith(PARALLEL):
+                _add(parse_synset(text), parallel[file.removeprefix(PARALLEL)])
+            elif SYNSET_FILE.fullmatch(file):
+                _add(parse_synset(text), found)
             else:
-                synset = parse_synset(text)
-                if found.setdefault(synset.synset_id, synset) is not synset:
-                    raise UnreadableLine("an earlier line has the same synset id")
+                originals.update([parse_original(text)])
         except UnreadableLine as reason:
-            rejected.append((file, line, str(reason), text))
+            if not (file.startswith(PARALLEL) and str(reason) == UNTRANSLATED):
+                rejected.append((file, line, str(reason), text))
     if not found:
         raise UserError(f"The source has no readable synsets. {_commonest(rejected) or 'Its synset file is empty.'}")
     if undecodable := {row[0] for row in rejected if "\0" in row[3]}:
@@ -76,11 +86,20 @@ def parse_source(source: pa.Table) -> dict[str, pa.Table]:
         "senses": senses,
         "edges": edges,
         "foreign_edges": foreign_edges,
+        "parallel_synsets": table_of(
+            [(language, *own[synset_id]) for language, own in parallel.items() for synset_id in sorted(own)],
+            *("language", *Synset._fields),
+        ),
         "rejected_rows": table_of(rejected, "file", "line", "reason", "text"),
         "base_synsets": base_synsets,
         "base_senses": base_senses,
         "base_edges": base_edges,
     }
+
+
+def _add(synset: Synset, by_id: dict[int, Synset]) -> None:
+    if by_id.setdefault(synset.synset_id, synset) is not synset:
+        raise UnreadableLine("an earlier line has the same synset id")
 
 
 def _synsets_and_senses(by_id: Mapping[int, Synset | None]) -> tuple[pa.Table, pa.Table]:

@@ -1,8 +1,9 @@
-"""Taking one language's files out of a folder or an archive."""
+"""Taking one language's files, and the synsets of parallel languages, out of a folder or an archive."""
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -20,14 +21,16 @@ RELATION_FILE = re.compile(rf"synset_relations/(\w[\w-]*)\.(?:{'|'.join(PARTS_OF
 # Our own export says how to undo what reviewers did: which edges they added or removed, and what each synset was.
 ADDED_FILE, REMOVED_FILE = "synset_reviews/added.tsv", "synset_reviews/removed.tsv"
 ORIGINALS_FILE = "synset_reviews/original.{language}"
+PARALLEL = "parallel/all."  # before the name of a language: our name for its synset file
 
 
 @dataclass(frozen=True)
 class Release:
-    """The synsets of one language and all the relations, by lower-case path within the release."""
+    """The synsets of one language, any parallel ones and all the relations, by lower-case path within the release."""
 
     files: dict[str, bytes]
     skipped: list[str]  # files and folders that look as if they belong, but are not named as the layout has it
+    languages: list[str]  # all that the source has
 
     def checksums(self) -> dict[str, str]:
         return {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()}
@@ -47,42 +50,48 @@ class Release:
         return table_of(self.rows(), "file", "line", "text")
 
 
-def read_release(path: Path, language: str) -> Release:
+def read_release(path: Path, language: str, parallel: Collection[str] = ()) -> Release:
+    """With those of the `parallel` languages that it has."""
+    wanted = f"synsets/all.{language}"
+    own = wanted, ADDED_FILE, REMOVED_FILE, ORIGINALS_FILE.format(language=language)
     try:
         with members(path) as found:
-            return _select(found, path, language)
+            release = _select(found, path, own, {f"synsets/all.{other}": PARALLEL + other for other in parallel})
     except Unreadable as error:
         raise UserError(f"{path} is {error}. If it was downloaded, fetch it again.") from error
+    if wanted not in release.files:
+        way_out = (
+            f"It has: {', '.join(release.languages)}. Choose one with --language."
+            if release.languages
+            else "Give --source the folder that has synsets/ and synset_relations/."
+        )
+        if misnamed := [name for name in release.skipped if name.startswith(wanted)]:
+            way_out = f"It has {misnamed[0]}. Rename that."
+        raise UserError(f"No {language.title()} synsets in {path}: expected {wanted}. {way_out}")
+    return release
 
 
-def _select(found: Iterator[Member], path: Path, language: str) -> Release:
-    wanted = f"synsets/all.{language}"
-    of_review = ADDED_FILE, REMOVED_FILE, ORIGINALS_FILE.format(language=language)
+def _select(found: Iterator[Member], path: Path, own: tuple[str, ...], parallel: dict[str, str]) -> Release:
+    """The first of `own` is the synset file. Each of `parallel` is renamed, and has the limits to itself."""
     files: dict[str, bytes] = {}
-    languages, skipped, size, lines = set(), set(), 0, 0
+    languages, skipped = set(), set()
+    sizes, lines = Counter[str](), Counter[str]()
     for member in found:
         name = _name_in_release(member.path)
         if match := SYNSET_FILE.fullmatch(name):
             languages.add(match[1])
-        if name in (wanted, *of_review) or RELATION_FILE.fullmatch(name):
-            if name in files:
+        if name in own or name in parallel or RELATION_FILE.fullmatch(name):
+            if parallel.get(name, name) in files:
                 raise UserError(f"{path} holds {name} twice. Give --source one release at a time.")
-            _require_bounded(path, name, size + member.size, lines)
-            content = files[name] = member.read()
-            size, lines = size + len(content), lines + max(content.count(b"\n"), content.count(b"\r"))
-            _require_bounded(path, name, size, lines)
-        elif stray := re.match(rf"synset_relations/[^./][^/]*/?|{re.escape(wanted)}\..*", name):
+            part = parallel.get(name, "")
+            _require_bounded(path, name, sizes[part] + member.size, lines[part])
+            content = files[parallel.get(name, name)] = member.read()
+            sizes[part] += len(content)
+            lines[part] += max(content.count(b"\n"), content.count(b"\r"))
+            _require_bounded(path, name, sizes[part], lines[part])
+        elif stray := re.match(rf"synset_relations/[^./][^/]*/?|{re.escape(own[0])}\..*", name):
             skipped.add(stray[0])  # a subfolder is named once
-    if wanted not in files:
-        way_out = (
-            f"It has: {', '.join(sorted(languages))}. Choose one with --language."
-            if languages
-            else "Give --source the folder that has synsets/ and synset_relations/."
-        )
-        if misnamed := [name for name in skipped if name.startswith(wanted)]:
-            way_out = f"It has {misnamed[0]}. Rename that."
-        raise UserError(f"No {language.title()} synsets in {path}: expected {wanted}. {way_out}")
-    return Release(files, sorted(skipped))
+    return Release(files, sorted(skipped), sorted(languages))
 
 
 def _name_in_release(path: str) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 SAMPLE = Path(__file__).parents[1] / "sample"
+SAMPLE_LEXICONS = {"dictionary": [str(SAMPLE / "dictionary.tsv")]}
 SAMPLE_NOTICE = "This comes from the bundled sample, a small model-written wordnet, and not from IndoWordNet."
 
 

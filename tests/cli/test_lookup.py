@@ -25,7 +25,7 @@ def _respelled(tmp_path_factory):
         "সত্তা,উত্পল,(আগুনের)ফুলকি,ডালা;১,পশূ\t",
     )
     edit(source / "synsets/all.bengali", "মাগুর_মাছ", f"মাগুর_মাছ,ম{ESCAPES}\ufffeছ")
-    graph = "source", "triples", "folds", "edge_folds", "split", "lexicon"
+    graph = "source", "triples", "folds", "edge_folds", "split", "profiles"
     with pytest.MonkeyPatch.context() as patch:
         for name in ("model", "ranker_embedding", "ranker"):  # only the paper's first fold, and the whole wordnet
             [maker] = STEPS[name].makers

@@ -6,13 +6,13 @@ import pytest
 import torch
 
 from bengali_kg.base.relational import query as sql
-from bengali_kg.enrichment import examples as cross_fitting
-from bengali_kg.enrichment.confidence import confidence, fit_confidence
-from bengali_kg.enrichment.features import Features
-from bengali_kg.enrichment.lexicon import Heads, Lexicon
-from bengali_kg.enrichment.network import Network, reach
-from bengali_kg.enrichment.optimiser import OneCycleAdamW
-from bengali_kg.enrichment.pieces import texts_of
+from bengali_kg.enrichment.links import examples as cross_fitting
+from bengali_kg.enrichment.links.confidence import confidence, fit_confidence
+from bengali_kg.enrichment.links.features import Features
+from bengali_kg.enrichment.links.network import Network, reach
+from bengali_kg.enrichment.links.optimiser import OneCycleAdamW
+from bengali_kg.enrichment.links.pieces import texts_of
+from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.sparse import largest, matrix, values_at
 from bengali_kg.evaluation.leak_free import hold_out_pairs
 from bengali_kg.pipeline.assets import STEPS
@@ -20,7 +20,7 @@ from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import new_run, parse, query, run_steps
 
 TABLES = parse(SAMPLE)
-LEXICON = Lexicon.of(TABLES["synsets"])
+PROFILES = Profiles.of(TABLES["synsets"])
 
 
 def test_the_ranker_beats_every_other_method_on_the_sample(default_run):
@@ -30,7 +30,7 @@ def test_the_ranker_beats_every_other_method_on_the_sample(default_run):
 
 def test_every_test_edge_is_ranked_and_a_miss_comes_last(default_run):
     [(ranked, worst)] = query(default_run[0], "SELECT count(*), max(rank) FROM ranks WHERE model = 'ranker'")
-    assert (ranked, worst) == (query(default_run[0], "SELECT count(*) FROM edge_folds")[0][0], len(LEXICON))
+    assert (ranked, worst) == (query(default_run[0], "SELECT count(*) FROM edge_folds")[0][0], len(PROFILES))
 
 
 def test_rewiring_a_folds_test_edges_leaves_its_ranker_unchanged(complete, monkeypatch):
@@ -71,8 +71,8 @@ def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypat
             return shortlists
 
     monkeypatch.setattr(cross_fitting, "Features", Watched)
-    network = Network.of(LEXICON, TABLES["edges"])
-    examples = cross_fitting.cross_fitted_examples(LEXICON, network, ["hypernymy"], lambda done: None)
+    network = Network.of(PROFILES, TABLES["edges"])
+    examples = cross_fitting.cross_fitted_examples(PROFILES, network, ["hypernymy"], lambda done: None)
     assert examples.hidden.sum() > 0.9 * network["hypernymy"].nnz
     assert np.concatenate(described).any()
     assert not np.concatenate(described)[examples.hidden].any()
@@ -80,9 +80,9 @@ def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypat
 
 def test_synset_ids_are_no_feature():
     def features(synsets, edges):
-        lexicon = Lexicon.of(synsets)
-        described = Features(lexicon, Network.of(lexicon, edges), "hypernymy")
-        return described.shortlists(Heads.of(lexicon, np.arange(100))).features
+        profiles = Profiles.of(synsets)
+        described = Features(profiles, Network.of(profiles, edges), "hypernymy")
+        return described.shortlists(Heads.of(profiles, np.arange(100))).features
 
     renumbered = (
         sql("SELECT * REPLACE (synset_id * 7919 % 10007 AS synset_id) FROM rows ORDER BY 1", rows=TABLES["synsets"]),
@@ -95,12 +95,12 @@ def test_synset_ids_are_no_feature():
 
 
 def test_a_new_synset_is_described_as_it_would_be_in_the_wordnet(tmp_path):
-    LEXICON.save(tmp_path)
-    [row] = LEXICON.index([900100])
-    profile = Lexicon.load(tmp_path).profile_of_new(texts_of(TABLES["synsets"])[100])
+    PROFILES.save(tmp_path)
+    [row] = PROFILES.index([900100])
+    profile = Profiles.load(tmp_path).profile_of_new(texts_of(TABLES["synsets"])[100])
     for name, rows in profile.items():
         others = np.arange(rows.shape[1]) != row
-        assert rows.toarray()[0, others] == pytest.approx(LEXICON.rows[name][[row]].toarray()[0, others], abs=1e-6)
+        assert rows.toarray()[0, others] == pytest.approx(PROFILES.rows[name][[row]].toarray()[0, others], abs=1e-6)
 
 
 def test_largest_keeps_each_rows_top():

@@ -75,7 +75,7 @@ def test_only_a_numeric_library_repeats_a_training(before, library, retrains):
 
 
 def test_suggest_feeds_no_new_features_to_an_old_ranker(complete, package):
-    edit(package / "enrichment/signals.py", "tie.data**6", "tie.data**4")
+    edit(package / "enrichment/links/signals.py", "tie.data**6", "tie.data**4")
     assert "Fit it again" in bengali_kg("suggest", "পাবদা মাছ", "--warehouse", complete, cwd=package.parent).stderr
     assert "Proposed" in bengali_kg("suggest", "মাগুর মাছ", "--warehouse", complete, cwd=package.parent).stdout
 

@@ -24,8 +24,8 @@ from bengali_kg.wordnet.findings import find_faults
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
-    from bengali_kg.enrichment.lexicon import Lexicon
-    from bengali_kg.enrichment.ranker import Ranker
+    from bengali_kg.enrichment.links.profiles import Profiles
+    from bengali_kg.enrichment.links.ranker import Ranker
 
 
 @asset(FINDINGS)
@@ -37,7 +37,7 @@ def findings(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.
 @asset(SUGGESTIONS, each=each_fold([WHOLE]), record=record_in(SUGGESTION_HISTORY), outlives=("decisions",))
 def suggestions(
     ranker: Ranker,
-    lexicon: Lexicon,
+    profiles: Profiles,
     decisions: Sequence[Entry],
     synsets: pa.Table,
     edges: pa.Table,
@@ -47,14 +47,14 @@ def suggestions(
     progress: Progress,
 ) -> pa.Table:
     """For the wordnet as reviewers have left it, and without any link that they have decided."""
-    from bengali_kg.enrichment.suggestions import suggest_links
+    from bengali_kg.enrichment.links.suggestions import suggest_links
 
     settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
     synsets, edges = settled["edited_synsets"], settled["edited_edges"]
     if not synsets.equals(base_synsets):
-        ranker, lexicon = ranker.adapted(lexicon, synsets)
+        ranker, profiles = ranker.adapted(profiles, synsets)
     decided, roots = query(DECIDED, **settled), query(ROOTS, **settled)["head_id"].to_pylist()
-    return suggest_links(ranker, lexicon, synsets, edges, decided, roots, progress)
+    return suggest_links(ranker, profiles, synsets, edges, decided, roots, progress)
 
 
 @asset(PREDICTED_TRIPLES, each=each_of("model", folds=FOLDS[:1], protocol=PAPER_PROTOCOL))

@@ -14,19 +14,22 @@ from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE, edges_of
 from bengali_kg.evaluation.leakage import measure_leakage
 from bengali_kg.evaluation.metrics import relation_metrics, summarise
+from bengali_kg.evaluation.new_words import NEW_WORDS, word_rank_table, words_of
 from bengali_kg.evaluation.paper import PUBLISHED
 from bengali_kg.evaluation.synsets import edge_rank_table, embedding_ranks, tail_ranks
 from bengali_kg.pipeline.declaring import asset
 from bengali_kg.pipeline.recording import record_evaluations, record_in, split_facts
-from bengali_kg.pipeline.tasks import each_baseline, each_experiment, each_fold, each_of
+from bengali_kg.pipeline.tasks import each_baseline, each_experiment, each_fold, each_of, each_word_baseline
 from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.records import METRIC_HISTORY
 from bengali_kg.warehouse.tables import CALIBRATION, EVALUATION_SUMMARY, LEAKAGE, METRICS, RANKS
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
-    from bengali_kg.enrichment.lexicon import Lexicon
-    from bengali_kg.enrichment.ranker import Ranker
+    from bengali_kg.enrichment.links.profiles import Profiles
+    from bengali_kg.enrichment.links.ranker import Ranker
+    from bengali_kg.enrichment.words.clues import Clues
+    from bengali_kg.enrichment.words.ranker import WordRanker
 
 
 @asset(LEAKAGE)
@@ -87,26 +90,64 @@ def leak_free_baseline_ranks(
 @asset(RANKS, each=each_of("ranker", if_any=True))
 def leak_free_ranker_ranks(
     ranker: Ranker,
-    lexicon: Lexicon,
+    profiles: Profiles,
     base_synsets: pa.Table,
     training_edges: pa.Table,
     edge_folds: pa.Table,
     fold: int,
     progress: Progress,
 ) -> pa.Table:
-    from bengali_kg.enrichment.measuring import ranker_ranks
+    from bengali_kg.enrichment.links.measuring import ranker_ranks
 
     training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
-    return edge_rank_table(base_synsets, test, ranker_ranks(ranker, lexicon, training, test, progress))
+    return edge_rank_table(base_synsets, test, ranker_ranks(ranker, profiles, training, test, progress))
+
+
+@asset(RANKS, each=each_of("word_ranker", if_any=True))
+def word_ranker_ranks(
+    word_ranker: WordRanker,
+    clues: Clues,
+    base_synsets: pa.Table,
+    base_senses: pa.Table,
+    base_edges: pa.Table,
+    word_folds: pa.Table,
+    fold: int,
+    progress: Progress,
+) -> pa.Table:
+    from bengali_kg.enrichment.words.measuring import hidden_word_ranks
+
+    ranks = hidden_word_ranks(
+        word_ranker.scores, clues, base_synsets, base_senses, base_edges, words_of(word_folds, fold)
+    )
+    return word_rank_table(base_synsets, ranks)
+
+
+@asset(RANKS, each=each_word_baseline)
+def word_baseline_ranks(
+    clues: Clues,
+    base_synsets: pa.Table,
+    base_senses: pa.Table,
+    base_edges: pa.Table,
+    word_folds: pa.Table,
+    model_name: str,
+    fold: int,
+    progress: Progress,
+) -> pa.Table:
+    from bengali_kg.enrichment.words.measuring import SCORERS, hidden_word_ranks
+
+    ranks = hidden_word_ranks(
+        SCORERS[model_name], clues, base_synsets, base_senses, base_edges, words_of(word_folds, fold)
+    )
+    return word_rank_table(base_synsets, ranks)
 
 
 @asset(CALIBRATION, each=each_fold())
 def calibration(
-    ranker: Ranker, lexicon: Lexicon, training_edges: pa.Table, edge_folds: pa.Table, fold: int, progress: Progress
+    ranker: Ranker, profiles: Profiles, training_edges: pa.Table, edge_folds: pa.Table, fold: int, progress: Progress
 ) -> pa.Table:
-    from bengali_kg.enrichment.measuring import ranker_calibration
+    from bengali_kg.enrichment.links.measuring import ranker_calibration
 
-    return ranker_calibration(ranker, lexicon, edges_of(training_edges, fold), edges_of(edge_folds, fold), progress)
+    return ranker_calibration(ranker, profiles, edges_of(training_edges, fold), edges_of(edge_folds, fold), progress)
 
 
 @asset(METRICS, each=each_of("ranks"), record=record_evaluations)
@@ -120,13 +161,15 @@ def evaluation_summary(
     ranks: list[Artifact],
     model: list[Artifact],
     ranker: list[Artifact],
+    word_ranker: list[Artifact],
     folds: Artifact,
     edge_folds: Artifact,
+    word_folds: list[Artifact],
     protocol: str,
     model_name: str,
     data: str,
 ) -> pa.Table:
-    trainings = [trained.facts for trained in [*model, *ranker] if trained.labels["fold"] in FOLDS]
+    trainings = [trained.facts for trained in [*model, *ranker, *word_ranker] if trained.labels["fold"] in FOLDS]
     if not trainings:  # a baseline
         trainings = [{"seconds": 0.0, "device": "cpu"}]
     is_comparable = (data, protocol) == ("bengali", PAPER_PROTOCOL)
@@ -136,6 +179,6 @@ def evaluation_summary(
         "device": "+".join(sorted({str(training.get("device", "cpu")) for training in trainings})),
         "data": data,
         "published_mrr": PUBLISHED.get(model_name, {}).get("mrr") if is_comparable else None,
-        **split_facts(folds if protocol == PAPER_PROTOCOL else edge_folds),
+        **split_facts(word_folds[0] if protocol == NEW_WORDS else folds if protocol == PAPER_PROTOCOL else edge_folds),
     }
     return pa.Table.from_pylist([summarise(metrics) | circumstances])

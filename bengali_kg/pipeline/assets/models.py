@@ -24,8 +24,8 @@ from bengali_kg.warehouse.tables import TRIALS
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
-    from bengali_kg.enrichment.lexicon import Lexicon
-    from bengali_kg.enrichment.ranker import Ranker
+    from bengali_kg.enrichment.links.profiles import Profiles
+    from bengali_kg.enrichment.links.ranker import Ranker
 
 MODEL = Files(
     "model",
@@ -37,13 +37,15 @@ MODEL = Files(
         "hole": "HolE, the circular correlation of head and tail. It is equivalent to ComplEx.",
     },
 )
-LEXICON = Files("lexicon", "What the synsets' words and glosses say of them.", "bengali_kg.enrichment.lexicon:Lexicon")
+PROFILES = Files(
+    "profiles", "What the synsets' words and glosses say of them.", "bengali_kg.enrichment.links.profiles:Profiles"
+)
 EMBEDDING = Files("ranker_embedding", "A small ComplEx for each ranker, without the validation pairs.", MODEL.kind)
 RANKER = Files(
     "ranker",
     "Ranks a synset's missing links by spelling, glosses, the graph and embeddings. One is fitted for each leak-free "
     "fold, and one on the whole wordnet.",
-    "bengali_kg.enrichment.ranker:Ranker",
+    "bengali_kg.enrichment.links.ranker:Ranker",
 )
 RANKERS_AT_ONCE = 2  # each holds a gigabyte or so of features
 
@@ -62,11 +64,11 @@ def model(split: Split, model_name: str, recipe: Recipe, device: str, native_bf1
     return Made(trained, _training_facts(recipe, exact, losses))
 
 
-@asset(LEXICON)
-def lexicon(base_synsets: pa.Table) -> Lexicon:
-    from bengali_kg.enrichment.lexicon import Lexicon
+@asset(PROFILES)
+def profiles(base_synsets: pa.Table) -> Profiles:
+    from bengali_kg.enrichment.links.profiles import Profiles
 
-    return Lexicon.of(base_synsets)
+    return Profiles.of(base_synsets)
 
 
 @asset(EMBEDDING, each=each_fold((*FOLDS, WHOLE)), record=record_trainings)
@@ -91,7 +93,7 @@ def ranker_embedding(
     at_once=RANKERS_AT_ONCE,
 )
 def ranker(
-    lexicon: Lexicon,
+    profiles: Profiles,
     ranker_embedding: Model,
     base_senses: pa.Table,
     training_edges: pa.Table,
@@ -99,10 +101,10 @@ def ranker(
     fold: int,
     progress: Progress,
 ) -> Ranker:
-    from bengali_kg.enrichment.fitting import fit_ranker
+    from bengali_kg.enrichment.links.fitting import fit_ranker
 
     edges = without_pairs(edges_of(training_edges, fold), edge_validation)
-    return fit_ranker(lexicon, base_senses, edges, edge_validation, ranker_embedding, float(fold != WHOLE), progress)
+    return fit_ranker(profiles, base_senses, edges, edge_validation, ranker_embedding, float(fold != WHOLE), progress)
 
 
 @asset(TRIALS, each=each_trial, record=record_trainings, is_outdated=recipe_has_changed)

@@ -40,6 +40,11 @@ def report(
     calibration: pa.Table,
     findings: pa.Table,
     suggestions: pa.Table,
+    word_suggestions: pa.Table,
+    common_words: pa.Table,
+    parallel_synsets: pa.Table,
+    dictionary: pa.Table,
+    thesaurus: pa.Table,
     release: Record,
     template: str,  # only so that the key covers it
 ) -> Page:
@@ -50,6 +55,13 @@ def report(
         "evaluation_summary": evaluation_summary,
         "calibration": calibration,
     }
+    words = {
+        "word_suggestions": word_suggestions,
+        "common_words": common_words,
+        "parallel_synsets": parallel_synsets,
+        "dictionary": dictionary,
+        "thesaurus": thesaurus,
+    }
     settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
-    with connect_to(**wordnet, **scores, **settled, findings=findings, suggestions=suggestions) as views:
+    with connect_to(**wordnet, **scores, **words, **settled, findings=findings, suggestions=suggestions) as views:
         return render(views, release | source.facts, triples.facts["rows"], model)

@@ -12,6 +12,7 @@ from bengali_kg.warehouse.tables import (
     CHANGES,
     EDGES,
     FOREIGN_EDGES,
+    PARALLEL_SYNSETS,
     REJECTED_ROWS,
     SENSES,
     SOURCE,
@@ -19,7 +20,7 @@ from bengali_kg.warehouse.tables import (
 )
 from bengali_kg.wordnet.parse import parse_source
 
-PARSED = (SYNSETS, SENSES, EDGES, FOREIGN_EDGES, REJECTED_ROWS, BASE_SYNSETS, BASE_SENSES, BASE_EDGES)
+PARSED = (SYNSETS, SENSES, EDGES, FOREIGN_EDGES, PARALLEL_SYNSETS, REJECTED_ROWS, BASE_SYNSETS, BASE_SENSES, BASE_EDGES)
 
 add_step(Step("wordnet", (SOURCE, *PARSED, CHANGES), work=take_release))
 add_step(Step("wordnet", (DECISIONS,), work=lambda run, step: None))  # the log is always read as it stands

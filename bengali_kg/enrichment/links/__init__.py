@@ -1,0 +1,1 @@
+"""The link ranker: which synsets a synset should be linked to."""

@@ -1,0 +1,1 @@
+"""The word ranker: which synsets a word belongs to."""

@@ -1,0 +1,77 @@
+"""The chance that a reviewer accepts a word.
+
+The ranker learns from words that the wordnet has, and most of those were translated from Hindi. A real candidate that
+only looks like a Hindi word is often a false friend, and one that the dictionary vouches for is better than it seems.
+So a logistic regression weighs the ranker's odds against such signs. `python -m benchmarks.words --refit` gives the
+coefficients below, from model-labelled verdicts on real candidates. Reviewers' verdicts then move them.
+"""
+
+from operator import eq
+
+import numpy as np
+
+from bengali_kg.enrichment.logistic import Reals
+from bengali_kg.enrichment.sparse import Floats
+from bengali_kg.enrichment.words.features import Shortlists
+from bengali_kg.enrichment.words.index import Index
+from bengali_kg.enrichment.words.ties import SYNONYMS
+
+COEFFICIENTS = {
+    "constant": -1.88,
+    "odds": 0.44,
+    "length": 1.67,
+    "frequency": 0.22,
+    "known_word": 0.02,
+    "not_in_dictionary": -0.91,
+    "translation": 0.94,
+    "given_as_synonym": 2.02,
+    "mentioned": 1.01,
+    "same_cognate": 0.73,
+    "cognate_senses": 0.39,
+    "parts_alike": 2.20,
+    "spelled_alike": 1.83,
+    "spelling": -0.46,
+    "spelling_odds": 0.42,
+    "spelling_length": 2.22,
+    "spelling_reform": 1.08,
+}
+PRIOR = np.array(list(COEFFICIENTS.values()))
+LONG = 10  # letters. A short word is more often some other word by chance
+_SAME_BUT_FOR_LENGTH = str.maketrans("ীূঈঊণ", "িুইউন")  # the letters that reforms of spelling have changed
+
+
+def confidence_inputs(index: Index, lists: Shortlists, odds: Floats) -> Reals:
+    """(rows, coefficients)"""
+    feature, is_spelling = lists.features, lists.features["sound_best"] > 0
+    length = feature["length"].clip(max=LONG) / LONG
+    inputs = {
+        "constant": np.ones(len(odds)),
+        "odds": odds.clip(max=4) * ~is_spelling,
+        "length": length,
+        "frequency": np.log10(feature["frequency"] + 0.01) / 2,
+        "known_word": index.is_member[lists.words],
+        "not_in_dictionary": index.is_headword.any() & ~index.is_headword[lists.words],
+        "translation": index.sizes[lists.synsets] == 0,
+        "given_as_synonym": sum(feature[f"{tie}_best"] for tie in SYNONYMS) > 0,
+        "mentioned": feature["mentions_best"],
+        "same_cognate": feature["cognate_close_best"] == 1,
+        "cognate_senses": np.log1p(feature["cognate_senses"]),
+        "parts_alike": feature["parts_alike_best"].clip(max=1),
+        "spelled_alike": feature["spelling_close_best"],
+        "spelling": is_spelling,
+        "spelling_odds": odds.clip(-6, 4) * is_spelling,
+        "spelling_length": length * is_spelling,
+        "spelling_reform": _is_reformed(index, lists),
+    }
+    return np.stack([inputs[name] for name in COEFFICIENTS], axis=1, dtype=np.float64)
+
+
+def _is_reformed(index: Index, lists: Shortlists) -> Reals:
+    rows, keys = np.flatnonzero(lists.witnesses["sound"] >= 0), index.clues.words["key"]
+    new, old = (
+        [key.translate(_SAME_BUT_FOR_LENGTH) for key in keys.take(words[rows]).to_pylist()]
+        for words in (lists.words, lists.witnesses["sound"])
+    )
+    is_reformed = np.zeros(len(lists.words))
+    is_reformed[rows] = list(map(eq, new, old, strict=True))
+    return is_reformed

@@ -1,0 +1,1 @@
+"""Dictionaries, thesauri and word lists, as people keep them."""
