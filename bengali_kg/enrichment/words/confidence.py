@@ -17,23 +17,28 @@ from bengali_kg.enrichment.words.index import Index
 from bengali_kg.enrichment.words.ties import SYNONYMS
 
 COEFFICIENTS = {
-    "constant": -1.88,
-    "odds": 0.44,
-    "length": 1.67,
-    "frequency": 0.22,
+    "constant": -1.61,
+    "odds": 0.45,
+    "length": 1.90,
+    "frequency": 0.24,
     "known_word": 0.02,
-    "not_in_dictionary": -0.91,
+    "known_synonym": 2.39,
+    "not_in_dictionary": -0.77,
+    "unattested": -0.51,
+    "other_pos": -0.30,
+    "pos_by_ending": -0.75,
     "translation": 0.94,
-    "given_as_synonym": 2.02,
-    "mentioned": 1.01,
-    "same_cognate": 0.73,
-    "cognate_senses": 0.39,
-    "parts_alike": 2.20,
-    "spelled_alike": 1.83,
+    "given_as_synonym": 1.87,
+    "mentioned": 0.74,
+    "same_cognate": 0.85,
+    "cognate_senses": 0.48,
+    "parts_alike": 2.40,
+    "spelled_alike": 1.84,
     "spelling": -0.46,
-    "spelling_odds": 0.42,
-    "spelling_length": 2.22,
-    "spelling_reform": 1.08,
+    "spelling_odds": 0.44,
+    "spelling_length": 2.64,
+    "spelling_synonym": 0.29,
+    "spelling_reform": 0.89,
 }
 PRIOR = np.array(list(COEFFICIENTS.values()))
 LONG = 10  # letters. A short word is more often some other word by chance
@@ -44,13 +49,19 @@ def confidence_inputs(index: Index, lists: Shortlists, odds: Floats) -> Reals:
     """(rows, coefficients)"""
     feature, is_spelling = lists.features, lists.features["sound_best"] > 0
     length = feature["length"].clip(max=LONG) / LONG
+    synonyms = index.own.senses[lists.words] @ index.members
+    has_a_synonym = synonyms.multiply(index.members[lists.synsets]).sum(axis=1) > 0
     inputs = {
         "constant": np.ones(len(odds)),
         "odds": odds.clip(max=4) * ~is_spelling,
         "length": length,
         "frequency": np.log10(feature["frequency"] + 0.01) / 2,
         "known_word": index.is_member[lists.words],
+        "known_synonym": has_a_synonym,
         "not_in_dictionary": index.is_headword.any() & ~index.is_headword[lists.words],
+        "unattested": (feature["frequency"] == 0) & ~index.is_headword[lists.words],
+        "other_pos": feature["pos_by_dictionary"] < 0,
+        "pos_by_ending": feature["pos_by_ending"],
         "translation": index.sizes[lists.synsets] == 0,
         "given_as_synonym": sum(feature[f"{tie}_best"] for tie in SYNONYMS) > 0,
         "mentioned": feature["mentions_best"],
@@ -61,6 +72,7 @@ def confidence_inputs(index: Index, lists: Shortlists, odds: Floats) -> Reals:
         "spelling": is_spelling,
         "spelling_odds": odds.clip(-6, 4) * is_spelling,
         "spelling_length": length * is_spelling,
+        "spelling_synonym": is_spelling & has_a_synonym,
         "spelling_reform": _is_reformed(index, lists),
     }
     return np.stack([inputs[name] for name in COEFFICIENTS], axis=1, dtype=np.float64)

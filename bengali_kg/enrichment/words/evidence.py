@@ -19,6 +19,8 @@ SAYS = {
     "mentions": ("its definition mentions {}", 0.3),
     "parts_alike": ("it is made like {}", 0.2),
     "spelling_loose": ("it is spelled like {}", 0.8**SHARP),
+}
+LAST_RESORTS = {
     "shared_meanings": ("the dictionary gives it a meaning of {}", 0),
     "defined_alike": ("it is defined like {}", 0.3),
     "part": ("it contains {}", 0.05),
@@ -31,13 +33,13 @@ SAYS = {
 def evidence(index: Index, lists: Shortlists) -> list[str]:
     """For each row. No word is named twice."""
     reasons: list[dict[str, str]] = [{} for _ in lists.words]
-    for tie, (says, least) in SAYS.items():
+    for tie, (says, least) in (SAYS | LAST_RESORTS).items():
         rows = np.flatnonzero(lists.features[f"{tie}_best"] > least)
         witnesses = lists.witnesses[tie][rows]
         for row, name in zip(
             rows, _parallel(index, witnesses) if "cognate" in tie else index.written(witnesses), strict=True
         ):
-            if len(reasons[row]) < REASONS:
+            if len(reasons[row]) < (REASONS if tie in SAYS else 1):
                 reasons[row].setdefault(name, says.format(name))
     sentences = ("; ".join(own.values()) or "only a loose likeness of spelling points here" for own in reasons)
     return [f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences]

@@ -15,6 +15,7 @@ from bengali_kg.wordnet.lines import stored_form
 from bengali_kg.wordnet.links import links
 from bengali_kg.wordnet.relations import HYPERNYMY
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
+from bengali_kg.wordnet.spelling import without_slips
 
 _SYNSETS = """
 SELECT synset_id, coalesce(ours.pos, theirs.pos) AS pos
@@ -38,6 +39,7 @@ class Index:
         self._stored = pa.table({"id": words, "word": senses["word"]})
         members = matrix(words, self.rows(senses["synset_id"]), (len(self.clues), len(self))).sign()
         self.own, self.parallel = Inventory(self.clues.words, members), self._parallel_inventory(clues.parallel)
+        self.members = members.T.tocsr()  # (synsets, words)
         self.sizes = members.sum(axis=0)
         self.frequency: Floats = self.clues.words["frequency"].to_numpy()
         self.is_headword, self.is_member = self.clues.words["headword"].to_numpy(), row_sizes(members) > 0
@@ -55,7 +57,10 @@ class Index:
     def written(self, words: Ids) -> list[str]:
         """As the wordnet stores each, or would."""
         shown = self.clues.words["word"].take(words).to_pylist()
-        return [self._plainest.get(word) or stored_form(text) for word, text in zip(words.tolist(), shown, strict=True)]
+        return [
+            self._plainest.get(word) or stored_form(without_slips(text))
+            for word, text in zip(words.tolist(), shown, strict=True)
+        ]
 
     @cached_property
     def _plainest(self) -> dict[int, str]:
