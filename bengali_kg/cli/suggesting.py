@@ -95,7 +95,8 @@ def _print_new(
         console.print(f"The wordnet has this word in: {', '.join(f'{sense} {sense.pos}' for sense in known)}")
     elif near := [match for match in wordnet.near_matches(word) if match not in named]:
         console.print(f"Near matches in the wordnet: {', '.join(near)}")
-    found = place(warehouse.store(), [Asked(word, pos, gloss)]).to_pylist()
+    store = warehouse.store()
+    found = place(store, [Asked(word, pos, gloss)], may_join=bool(store.current().all("word_suggestions"))).to_pylist()
     joins = [row for row in found if row["action"] == "join" and row["confidence"] >= LEAST_TO_JOIN]
     attachments = [row for row in found if row["action"] == "attach"]
     if joins:

@@ -30,12 +30,14 @@ SETTINGS = {
 
 @dataclass(frozen=True)
 class Trees:
-    text: str  # in LightGBM's own format
+    text: str  # in LightGBM's own format; empty where there was nothing to learn from
 
     @classmethod
     def fit(cls, table: Floats, answers: np.ndarray, weights: np.ndarray, rounds: int, progress: Progress) -> Trees:
         import lightgbm
 
+        if not answers.any():
+            return cls("")
         data = lightgbm.Dataset(table, answers, weight=weights, params=SETTINGS)
         booster = lightgbm.train(SETTINGS, data, rounds, callbacks=[lambda state: progress(state.iteration / rounds)])
         return cls(booster.model_to_string())
@@ -48,6 +50,8 @@ class Trees:
         return cls((folder / "trees.txt").read_bytes().decode())
 
     def scores(self, table: Floats) -> Floats:
+        if not (self.text and len(table)):
+            return np.zeros(len(table), np.float32)
         return np.asarray(self._booster.predict(table, raw_score=True, num_threads=1), np.float32)
 
     @cached_property

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.relational import query
-from bengali_kg.enrichment.links.placing import attach
+from bengali_kg.enrichment.links.placing import ATTACHMENTS, attach
 from bengali_kg.enrichment.words.placing import join
 from bengali_kg.evaluation.leak_free import WHOLE
 from bengali_kg.lexicons.asked import Asked
@@ -34,7 +34,7 @@ _RANKED = """
 """
 
 
-def place(store: Store, words: Sequence[Asked]) -> pa.Table:
+def place(store: Store, words: Sequence[Asked], may_join: bool = True) -> pa.Table:
     """Besides the documented columns it has `pos`, which a new synset is given or guessed to have."""
     asked = pa.Table.from_pylist([own._asdict() for own in words], pa.schema(dict.fromkeys(Asked._fields, pa.string())))
     with connect(store) as connection:
@@ -44,6 +44,8 @@ def place(store: Store, words: Sequence[Asked]) -> pa.Table:
         )
 
     def joins() -> pa.Table:
+        if not may_join:
+            return ATTACHMENTS.empty_table().drop_columns("pos")
         coefficients = np.array(_current(store, "word_suggestions").facts["coefficients"])
         return join(_read(store, "word_ranker", fold=WHOLE), coefficients, _read(store, "clues"), synsets, edges, asked)
 
@@ -62,7 +64,7 @@ def _current(store: Store, name: str, **labels: object) -> Artifact:
     if not found or found[0].facts.get("code") != STEPS[name].makers[0].code:
         cause = "was made by other code than is now installed" if found else "is missing"
         raise UserError(
-            f"The {name} {cause}, so no new word can be placed. Make it: "
+            f"The {name} {cause}, so no new word can be placed. Fit it again: "
             "bengali-kg run --select suggestions --select word_suggestions"
         )
     return found[0]

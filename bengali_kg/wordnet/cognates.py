@@ -3,6 +3,7 @@
 Every word is first written in Bengali letters. Each key then forgets more than the one before it.
 """
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -45,6 +46,6 @@ def in_bengali_letters(words: Sequence[str]) -> list[str]:
         from indic_transliteration.sanscript import transliterate
 
         lines = transliterate("\n".join(words[place] for place in places), script, "bengali")
-        for place, line in zip(places, lines.split("\n"), strict=True):
+        for place, line in zip(places, unicodedata.normalize("NFC", lines).split("\n"), strict=True):
             written[place] = line
     return written

@@ -11,7 +11,7 @@ from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.embedding.training import train
 from tests.graphs import SMALL_PAPER_RECIPE, random_split
-from tests.helpers import SMALL_RECIPE as RECIPE
+from tests.graphs import SMALL_RECIPE as RECIPE
 
 SPLIT = random_split()
 VOCABULARY, TRIPLES, _ = SPLIT

@@ -97,7 +97,7 @@ def test_synset_ids_are_no_feature():
 def test_a_new_synset_is_described_as_it_would_be_in_the_wordnet(tmp_path):
     PROFILES.save(tmp_path)
     [row] = PROFILES.index([900100])
-    profile = Profiles.load(tmp_path).profile_of_new(texts_of(TABLES["synsets"])[100])
+    profile = Profiles.load(tmp_path).profile_of_new([texts_of(TABLES["synsets"])[100]])
     for name, rows in profile.items():
         others = np.arange(rows.shape[1]) != row
         assert rows.toarray()[0, others] == pytest.approx(PROFILES.rows[name][[row]].toarray()[0, others], abs=1e-6)

@@ -70,7 +70,7 @@ def test_a_new_word_is_placed_without_torch(default_run):
 
 
 def test_near_matches_come_before_a_word_is_called_new(command):
-    assert re.search(r"Near matches.*বাদ্যযন্ত্র.*\n.*as a new", command("suggest", "বাদ্যয়ন্ত্র"))
+    assert re.search(r"Near matches.*বাদ্যযন্ত্র(?s:.*)as a new", command("suggest", "বাদ্যয়ন্ত্র"))
 
 
 def test_a_gloss_places_a_word_that_its_spelling_would_not(command):

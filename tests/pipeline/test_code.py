@@ -50,7 +50,7 @@ def package(tmp_path):
         ("embedding/softmax/trainer.py", "pace=1 - done", "pace=1", TRAINED),
         ("embedding/ranking.py", "ranks[order] = 1 +", "ranks[order] = 2 +", {"ranks", "trials"}),
         ("wordnet/lines.py", "the synset has no words", "no words", {"source"}),
-        ("wordnet/wording.py", "is a kind of", "is a sort of", {"report", "suggestions"}),
+        ("wordnet/wording.py", "is a kind of", "is a sort of", {"report", "suggestions", "word_suggestions"}),
         ("warehouse/tables.py", '"held_out", INTEGER, "Test', '"held_out", REAL, "Test', {"leakage"}),
         ("warehouse/tables.py", '"A word."', '"One word."', set()),
         ("embedding/recipe.py", "Passes over", "Rounds over", set()),

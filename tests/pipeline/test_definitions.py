@@ -25,7 +25,17 @@ def latest(instance, name):
 def test_every_asset_is_described_and_needs_no_config():
     dg.Definitions.validate_loadable(defs)
     specs = defs.resolve_all_asset_specs()
-    others = ("decisions", "split", "profiles", "ranker_embedding", "ranker", "report")
+    others = (
+        "decisions",
+        "split",
+        "profiles",
+        "ranker_embedding",
+        "ranker",
+        "report",
+        "clues",
+        "word_ranker",
+        "word_leads",
+    )
     assert {spec.key.to_user_string() for spec in specs} == {*TABLES, *MODELS, *others} - {"trials"}
     assert all(spec.description and spec.code_version and spec.group_name != "default" for spec in specs)
     assert dg.validate_run_config(defs.resolve_job_def(JOB.name), {})

@@ -17,7 +17,7 @@ def test_a_repacked_archive_and_another_languages_update_rebuild_nothing(built, 
     build_all(built, source=host.url, **QUICK)
     host.body = pack(sample_copy, "zip").read_bytes()
     assert not computed(build_all(built, **QUICK))
-    (sample_copy / "synsets/all.hindi").write_text("1\ta\t-\tnoun\n")
+    (sample_copy / "synsets/all.tamil").write_text("1\ta\t-\tnoun\n")
     host.body = pack(sample_copy).read_bytes()
     assert not computed(build_all(built, **QUICK))
     assert host.answers.count(200) == 3

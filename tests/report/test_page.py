@@ -30,7 +30,12 @@ def test_the_report_says_what_the_views_say(default_run):
     for (mrr,) in query(warehouse, "SELECT mrr FROM evaluation_summary"):
         assert f"{mrr:.3f} ±" in text
     [(evidence,)] = query(warehouse, "SELECT evidence FROM suggestions ORDER BY confidence DESC LIMIT 1")
-    assert evidence in page.xpath("//ol/li")[0].text_content()
+    assert evidence in page.xpath("//h2[@id='suggestions']/following::li")[0].text_content()
+    [(count,)] = query(
+        warehouse, "SELECT count(*) FROM common_words WHERE place <= 1000 AND word IN (SELECT word FROM senses)"
+    )
+    has, *with_proposals = (int(cell.text) for cell in page.xpath("//td[.='1,000 words']/following-sibling::td"))
+    assert count <= has < min(with_proposals)
     # As text, which the browser shapes, and not as outlines.
     centre, *around = (node.text for node in page.xpath("//svg//text"))
     assert {word for (word,) in query(warehouse, "SELECT tail_words[1] FROM links_of(?)", centre)} & set(around)

@@ -37,7 +37,7 @@ def test_an_import_under_the_wrong_name_is_withdrawn_whole(submit, command, comp
 
 
 def test_a_withdrawn_rejection_is_proposed_again(submit, complete):
-    proposed = "SELECT count(*) FROM suggestions WHERE (head_id, tail_id) = (?, ?)"
+    proposed = "SELECT count(*) FROM suggestions WHERE (head_id, relation, tail_id) = (?, 'hypernymy', ?)"
     for verdict, count in [("no", 0), ("withdraw", 1)]:
         submit("a", link(CATFISH, FISH, verdict=verdict))
         assert query(complete, proposed, CATFISH, FISH) == [(count,)]

@@ -29,12 +29,12 @@ def test_accepted_words_reach_sql_and_both_exports(complete, command, sheet, sub
     assert ("উৎপল", 900147) in left
     for layout in ("iwn", "lmf"):
         command("export", layout, tmp_path / layout)
-    for file in (tmp_path / "iwn/synsets/all.bengali", *(tmp_path / "lmf").glob("*.xml")):
+    for file in (tmp_path / "iwn/synsets/all.bengali", tmp_path / "lmf/sample-bn-edited.xml"):
         assert all(word in file.read_text("utf-8") for word, _ in added)
 
 
 def test_rejections_lower_the_confidence_of_the_rest(complete, sheet, submit):
-    sql = "SELECT word, synset_id, confidence FROM word_suggestions WHERE confidence > 0.5"
+    sql = "SELECT word, synset_id, confidence FROM word_suggestions WHERE confidence > 0.8"
     submit("a", *(row | {"verdict": "no"} for row in sheet("--kind", "words", "--limit", 40)))
     before = query(complete, sql)
     run_steps(complete, "word_suggestions")

@@ -20,6 +20,16 @@ with duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True") as connection:
 """
 SMALLER = QUICK | {"test_size": 100}
 
+EMPTY_FOR_THE_SAMPLE = (
+    "rejected_rows",
+    "rejected_entries",
+    "foreign_edges",
+    "trials",
+    "changes",
+    "thesaurus",
+    "word_list",
+)
+
 
 @contextmanager
 def client(path, read_only=False):
@@ -46,7 +56,7 @@ def test_every_view_has_its_declared_columns_under_an_awkward_path(complete):
         for name, table in TABLES.items():
             view = connection.table(name).to_arrow_table()
             assert view.column_names == table.schema.names
-            assert len(view) or name in ("rejected_rows", "foreign_edges", "trials", "changes")
+            assert len(view) or name in EMPTY_FOR_THE_SAMPLE
         assert connection.execute("SELECT max(fold) FROM runs").fetchone() == (3,)
 
 

@@ -21,7 +21,7 @@ from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 PLACED_BY = {"noun": HYPERNYMY, "verb": HYPERNYMY, "adjective": "modifies_noun", "adverb": "modifies_verb"}
 
 
-_COLUMNS = pa.schema(
+ATTACHMENTS = pa.schema(
     {
         "query": pa.int64(),
         "relation": pa.string(),
@@ -52,7 +52,7 @@ def attach(ranker: Ranker, profiles: Profiles, synsets: pa.Table, edges: pa.Tabl
                 written = " ".join([*("_".join(tokens) for tokens in text.words), *text.gloss])
                 found = profiles.ids[tail], confidence[head, place], evidence(head, written, tail)
                 rows.append((chunk[head], relation, *found, PARTS_OF_SPEECH[heads.pos[head]]))
-    return pa.Table.from_pylist([dict(zip(_COLUMNS.names, row, strict=True)) for row in rows], _COLUMNS)
+    return pa.Table.from_pylist([dict(zip(ATTACHMENTS.names, row, strict=True)) for row in rows], ATTACHMENTS)
 
 
 def _likeliest_pos(profiles: Profiles, profile: Profile) -> Ids:
