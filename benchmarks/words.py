@@ -36,7 +36,7 @@ EVIDENCE = {
     "and the dictionary and the thesaurus": ("dictionary", "thesaurus"),
     "and all three": ("parallel_synsets", "dictionary", "thesaurus"),
 }
-PULL, PARTS = 0.5, 5
+PULL, PARTS = 1, 5
 
 type Tables = dict[str, pa.Table]
 

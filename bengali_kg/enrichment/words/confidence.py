@@ -6,7 +6,7 @@ So a logistic regression weighs the ranker's odds against such signs. `python -m
 coefficients below, from model-labelled verdicts on real candidates. Reviewers' verdicts then move them.
 """
 
-from operator import eq
+from collections.abc import Callable
 
 import numpy as np
 
@@ -17,28 +17,28 @@ from bengali_kg.enrichment.words.index import Index
 from bengali_kg.enrichment.words.ties import SYNONYMS
 
 COEFFICIENTS = {
-    "constant": -1.62,
-    "odds": 0.42,
-    "length": 1.94,
-    "frequency": 0.25,
-    "known_word": 0.02,
-    "known_synonym": 2.25,
-    "not_in_dictionary": -0.78,
-    "unattested": -0.50,
-    "other_pos": -0.32,
-    "pos_by_ending": -0.74,
-    "translation": 0.96,
-    "given_as_synonym": 1.82,
-    "mentioned": 0.74,
-    "same_cognate": 0.87,
-    "cognate_senses": 0.48,
-    "parts_alike": 2.40,
-    "spelled_alike": 1.83,
-    "spelling": -0.41,
-    "spelling_odds": 0.44,
-    "spelling_length": 2.60,
-    "spelling_synonym": 0.30,
-    "spelling_reform": 0.84,
+    "constant": -1.48,
+    "odds": 0.40,
+    "length": 1.84,
+    "frequency": 0.32,
+    "known_word": 0.05,
+    "known_synonym": 1.15,
+    "not_in_dictionary": -0.70,
+    "unattested": -0.29,
+    "other_pos": -0.40,
+    "pos_by_ending": -0.58,
+    "translation": 0.84,
+    "given_as_synonym": 1.53,
+    "mentioned": 0.90,
+    "same_cognate": 0.95,
+    "cognate_senses": 0.36,
+    "parts_alike": 1.57,
+    "spelled_alike": 1.39,
+    "derived": -0.51,
+    "spelling": -0.14,
+    "spelling_odds": 0.40,
+    "spelling_length": 2.09,
+    "spelling_reform": 0.65,
 }
 PRIOR = np.array(list(COEFFICIENTS.values()))
 LONG = 10  # letters. A short word is more often some other word by chance
@@ -69,21 +69,27 @@ def confidence_inputs(index: Index, lists: Shortlists, odds: Floats) -> Reals:
         "cognate_senses": np.log1p(feature["cognate_senses"]),
         "parts_alike": feature["parts_alike_best"].clip(max=1),
         "spelled_alike": feature["spelling_close_best"],
+        "derived": _compared(index, lists, "spelling_loose", _is_derived) * ~is_spelling,
         "spelling": is_spelling,
         "spelling_odds": odds.clip(-6, 4) * is_spelling,
         "spelling_length": length * is_spelling,
-        "spelling_synonym": is_spelling & has_a_synonym,
-        "spelling_reform": _is_reformed(index, lists),
+        "spelling_reform": _compared(index, lists, "sound", _is_reformed),
     }
     return np.stack([inputs[name] for name in COEFFICIENTS], axis=1, dtype=np.float64)
 
 
-def _is_reformed(index: Index, lists: Shortlists) -> Reals:
-    rows, keys = np.flatnonzero(lists.witnesses["sound"] >= 0), index.clues.words["key"]
-    new, old = (
-        [key.translate(_SAME_BUT_FOR_LENGTH) for key in keys.take(words[rows]).to_pylist()]
-        for words in (lists.words, lists.witnesses["sound"])
-    )
-    is_reformed = np.zeros(len(lists.words))
-    is_reformed[rows] = list(map(eq, new, old, strict=True))
-    return is_reformed
+def _compared(index: Index, lists: Shortlists, tie: str, holds: Callable[[str, str], bool]) -> Reals:
+    """1 where something holds of the word and of the synset's word that the tie leads to."""
+    rows, keys, found = np.flatnonzero(lists.witnesses[tie] >= 0), index.clues.words["key"], np.zeros(len(lists.words))
+    ours, theirs = (keys.take(words[rows]).to_pylist() for words in (lists.words, lists.witnesses[tie]))
+    found[rows] = list(map(holds, ours, theirs, strict=True))
+    return found
+
+
+def _is_reformed(new: str, old: str) -> bool:
+    return new.translate(_SAME_BUT_FOR_LENGTH) == old.translate(_SAME_BUT_FOR_LENGTH)
+
+
+def _is_derived(one: str, other: str) -> bool:
+    """As তাইওয়ানী is from তাইওয়ান, with which it shares no sense."""
+    return abs(len(one) - len(other)) == 1 and (one.startswith(other) or other.startswith(one))

@@ -13,7 +13,6 @@ from bengali_kg.enrichment.sparse import Floats, largest, matrix, row_ids, row_s
 from bengali_kg.enrichment.words.clues import LABELS
 from bengali_kg.enrichment.words.index import Index
 from bengali_kg.enrichment.words.ties import Tie, Ties
-from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
 LENGTH = 30
 CHUNK = 2000  # words whose features are held at a time
@@ -61,11 +60,9 @@ class Features:
         self.labels = index.clues.ones("labels")[: len(LABELS)].toarray().T  # (words, labels)
         self.parallel_sizes = index.parallel.senses.sign().sum(axis=0)
 
-        by_pos = matrix(np.arange(len(index)), index.pos, (len(index), len(PARTS_OF_SPEECH)))
-        self.senses_by_pos = (index.own.senses @ by_pos).toarray()
         endings = pc.utf8_slice_codeunits(index.clues.words["key"].combine_chunks(), -ENDING)
         self.endings = endings.dictionary_encode().indices.to_numpy()
-        self.endings_by_pos = np.stack([np.bincount(self.endings, senses) for senses in self.senses_by_pos.T], axis=1)
+        self.endings_by_pos = np.stack([np.bincount(self.endings, senses) for senses in index.senses_by_pos.T], axis=1)
 
     def shortlists(self, words: Ids, untranslated: bool = False) -> Iterator[Shortlists]:
         """A synset that has no other word of ours is left out, unless `untranslated` ones are wanted."""
@@ -96,7 +93,7 @@ class Features:
 
     def _of_words(self, words: Ids, pos: Ids) -> Columns:
         labels, known = self.labels[words], self.index.clues.words
-        ending = self.endings_by_pos[self.endings[words]] - self.senses_by_pos[words] + 1
+        ending = self.endings_by_pos[self.endings[words]] - self.index.senses_by_pos[words] + 1
         each = np.arange(len(words))
         return {
             "pos": pos,

@@ -40,6 +40,8 @@ class Index:
         members = matrix(words, self.rows(senses["synset_id"]), (len(self.clues), len(self))).sign()
         self.own, self.parallel = Inventory(self.clues.words, members), self._parallel_inventory(clues.parallel)
         self.members = members.T.tocsr()  # (synsets, words)
+        by_pos = matrix(np.arange(len(self)), self.pos, (len(self), len(PARTS_OF_SPEECH)))
+        self.senses_by_pos = (members @ by_pos).toarray()
         self.sizes = members.sum(axis=0)
         self.frequency: Floats = self.clues.words["frequency"].to_numpy()
         self.is_headword, self.is_member = self.clues.words["headword"].to_numpy(), row_sizes(members) > 0
