@@ -32,10 +32,12 @@ app.add_typer(export.app, name="export")
 def run(
     source: options.Source = None,
     language: options.Language = None,
+    lexicon: options.Lexicon = None,
     parallel: options.Parallel = None,
     dictionary: options.Dictionary = None,
     thesaurus: options.Thesaurus = None,
     word_list: options.WordList = None,
+    encoder: options.Encoder = None,
     select: Annotated[
         list[str] | None, typer.Option(metavar="ASSET", help="Build only this and what it needs. Repeatable.")
     ] = None,
@@ -58,7 +60,10 @@ def run(
     flags = options.assigned(
         source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
     )
-    flags += options.assigned(parallel=parallel, dictionary=dictionary, thesaurus=thesaurus, word_list=word_list)
+    flags += options.assigned(
+        parallel=parallel, dictionary=dictionary, thesaurus=thesaurus, word_list=word_list, encoder=encoder
+    )
+    flags += options.assigned(lexicon=lexicon)
     flags += ["accept_release=true"] * accept_release + ["keep_release=true"] * keep_release
     run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *flags])
 

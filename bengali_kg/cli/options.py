@@ -20,9 +20,10 @@ ModelName = StrEnum("ModelName", MODELS)  # type: ignore[misc]
 
 Source = Annotated[
     str | None,
-    typer.Option(help="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, or a URL. It is remembered."),
+    typer.Option(help="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, WN-LMF, or a URL. It is remembered."),
 ]
 Language = Annotated[str | None, typer.Option(help="Any language that the source has. It is remembered.")]
+Lexicon = Annotated[str | None, typer.Option(metavar="ID", help="Which lexicon of a WN-LMF file. It is remembered.")]
 Parallel = Annotated[
     list[str] | None,
     typer.Option(
@@ -37,6 +38,10 @@ Dictionary = Annotated[
 Thesaurus = Annotated[list[str] | None, typer.Option(metavar="FILE", help=f"Synonyms, a group a line. {_LEXICON}")]
 WordList = Annotated[
     list[str] | None, typer.Option(metavar="FILE", help=f"A word a line, perhaps with a count. {_LEXICON}")
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="A sentence-transformers name or folder, for links. Remembered; '' for none."),
 ]
 Engine = Annotated[Literal["torch", "dglke"] | None, typer.Option(help="What trains the models.")]
 Recipe = Annotated[str | None, typer.Option(help="tuned, paper, or a recipe in the warehouse's settings.toml.")]

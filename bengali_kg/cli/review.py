@@ -18,8 +18,10 @@ Reviewer = Annotated[str, typer.Option(help="Whose verdicts these are. A reviewe
 def export_sheet(
     file: Sheet,
     kind: Annotated[
-        Literal["links", "words", "findings", "disputed", "flagged"],
-        typer.Option(help="Suggested links or words, repairs of faults, or decided edits that need another look."),
+        Literal["links", "words", "moves", "findings", "disputed", "flagged"],
+        typer.Option(
+            help="Suggested links, words or moves, repairs of faults, or decided edits that need another look."
+        ),
     ] = "links",
     limit: Annotated[int, typer.Option(min=1, max=100_000, help="The most rows.")] = 200,
     relation: Annotated[str | None, typer.Option(help="Only this relation.")] = None,

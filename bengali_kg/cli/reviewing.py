@@ -32,7 +32,7 @@ def export(warehouse: Warehouse, file: Path, batch: Batch) -> None:
 
     store = warehouse.store()
     current = store.current()
-    current.one({"links": "suggestions", "words": "word_suggestions"}.get(batch.kind, "synsets"))
+    current.one({"links": "suggestions", "words": "word_suggestions", "moves": "moves"}.get(batch.kind, "synsets"))
     with connect(store) as connection:
         rows = sheet_rows(Wordnet(connection), Review(store), batch)
     if not rows:

@@ -48,7 +48,6 @@ PAPER = PaperRecipe(
     seed=0,
 )
 
-RANKER_EMBEDDING = replace(TUNED, dim=96, epochs=6, negatives=512)
 # By name, engine and model.
 RECIPES: dict[str, dict[str, dict[str, Recipe]]] = {
     "tuned": {"torch": dict.fromkeys(MODELS, TUNED), "dglke": {"distmult": DGLKE, "complex": DGLKE}},

@@ -56,16 +56,31 @@ def unit_rows(rows: csr_array) -> csr_array:
 
 def largest(rows: csr_array, count: int) -> csr_array:
     """The `count` largest values of each row, all of which must be positive."""
+    row, stored, _ = _top(rows, count)
+    return matrix(row, rows.indices[stored], rows.shape, rows.data[stored])
+
+
+def ranked_columns(rows: csr_array, count: int) -> NDArray[np.int64]:
+    """(rows, count): the columns of those values, from the largest down, and -1 where there are no more."""
+    row, stored, place = _top(rows, count)
+    columns = np.full((rows.shape[0], count), -1)
+    columns[row, place] = rows.indices[stored]
+    return columns
+
+
+def _top(rows: csr_array, count: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     row = row_ids(rows)
     # Positive floats sort as their bits do, so one integer sort orders by row and then by falling value.
-    order = np.argsort((row << 32) - rows.data.view(np.int32))
-    keep = order[np.arange(len(row)) - rows.indptr[row] < count]
-    return matrix(row[keep], rows.indices[keep], rows.shape, rows.data[keep])
+    order, place = np.argsort((row << 32) - rows.data.view(np.int32)), np.arange(len(row)) - rows.indptr[row]
+    return row[place < count], order[place < count], place[place < count]
 
 
 def nearest(rows: csr_array, columns: csr_array, count: int, least: float) -> csr_array:
     """The `count` largest values above `least` in each row of `rows @ columns`, which is never held whole."""
     if not (rows.nnz and columns.nnz):
         return csr_array((rows.shape[0], columns.shape[1]), dtype=np.float32)
-    left, right = (csr_matrix((part.data, part.indices, part.indptr), part.shape) for part in (rows, columns))
-    return csr_array(sp_matmul_topn(left, right, count, least))
+    filled = np.flatnonzero(row_sizes(rows))  # the library sets room aside for every row that it is given
+    left = csr_matrix((rows.data, rows.indices, np.unique(rows.indptr)), (len(filled), rows.shape[1]))
+    found = sp_matmul_topn(left, csr_matrix(columns), count, least)
+    starts = found.indptr[np.searchsorted(filled, np.arange(rows.shape[0] + 1))]
+    return csr_array((found.data, found.indices, starts), (rows.shape[0], columns.shape[1]))

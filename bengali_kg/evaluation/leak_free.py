@@ -10,6 +10,7 @@ from bengali_kg.evaluation.folds import BUCKETS, FOLDS
 from bengali_kg.wordnet.triples import word_triples
 
 LEAK_FREE = "leak_free"
+NO_ONTOLOGY = "ranker_no_ontology"  # the ranker, on heads whose nodes are hidden
 SHARE = 0.05
 WHOLE = 0  # in the place of a fold: the whole wordnet, which has no test set
 

@@ -19,7 +19,8 @@ from bengali_kg.wordnet.release import ADDED_FILE, ORIGINALS_FILE, RELATION_FILE
 def write_iwn(folder: Path, language: str, settlement: Settlement, source: pa.Table, rejected_rows: pa.Table) -> None:
     if folder.exists() and any(folder.glob("[!.]*")) and not (folder / ADDED_FILE).exists():
         raise UserError(f"{folder} is not empty, and is not an earlier export. Choose a new folder.")
-    if others := {path.name for path in folder.glob("synsets/all.*")} - {f"all.{language}"}:
+    exported = [*folder.glob(ORIGINALS_FILE.format(language="*"))] or [*folder.glob("synsets/all.*")]
+    if others := {f"all{path.suffix}" for path in exported} - {f"all.{language}"}:
         raise UserError(f"{folder} holds an export of another language ({min(others)}). Choose a new folder.")
     base, edited = settlement.base, settlement.wordnet
     before, after = set(base.edges()), set(edited.edges())
@@ -32,6 +33,7 @@ def write_iwn(folder: Path, language: str, settlement: Settlement, source: pa.Ta
         ],
         f"synsets/all.{language}": _synset_lines(edited, source, rejected_rows),
         **_relation_files(edited),
+        **_evidence_files(source),
     }
     for name, lines in files.items():
         replace_text(folder / name, "".join(f"{line}\n" for line in lines))
@@ -52,6 +54,15 @@ def _synset_lines(edited: Draft, source: pa.Table, rejected_rows: pa.Table) -> l
         *lines.values(),
         *(synset_line(edited.synsets[own]) for own in sorted(edited.synsets.keys() - lines.keys())),
     ]
+
+
+def _evidence_files(source: pa.Table) -> dict[str, list[str]]:
+    """The parallel languages and the ontology as they came, so that a run on the export proposes as well."""
+    sql = """
+        SELECT replace(file, 'parallel/', 'synsets/'), list(text ORDER BY line) FROM source
+        WHERE split_part(file, '/', 1) IN ('parallel', 'ontology') GROUP BY file
+    """
+    return dict(zip(*query(sql, source=source).to_pydict().values(), strict=True))
 
 
 def _relation_files(edited: Draft) -> dict[str, list[str]]:

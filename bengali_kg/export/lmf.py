@@ -16,21 +16,12 @@ from bengali_kg.editing.draft import Draft
 from bengali_kg.warehouse.artifacts import Artifact, digest_of
 from bengali_kg.wordnet.lines import Synset
 from bengali_kg.wordnet.links import Edge
+from bengali_kg.wordnet.lmf.elements import REVERSES
+from bengali_kg.wordnet.lmf.file import CODES, PROLOGUE
 from bengali_kg.wordnet.relations import forward_link, relation
 from bengali_kg.wordnet.spelling import usual_spellings
 
-PROLOGUE = """<?xml version="1.0" encoding="UTF-8"?>
-<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
-"""
-CODES = {
-    **{"assamese": "as", "bengali": "bn", "bodo": "brx", "english": "en", "gujarati": "gu", "hindi": "hi"},
-    **{"kannada": "kn", "kashmiri": "ks", "konkani": "kok", "malayalam": "ml", "marathi": "mr", "meitei": "mni"},
-    **{"nepali": "ne", "oriya": "or", "punjabi": "pa", "sanskrit": "sa", "tamil": "ta", "telugu": "te", "urdu": "ur"},
-}
 POS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
-
-# The reverse of a relation for which IndoWordNet has no inverse.
-_REVERSES = {"entails": "is_entailed_by", "is_caused_by": "causes"}
 
 Provenance = Mapping[Edge, Mapping[str, str]]  # attributes for each accepted link
 
@@ -129,7 +120,7 @@ def _add_relations(
     for head, kind, tail in edges:
         meaning, about = relation(kind), provenance.get(forward_link(head, kind, tail), {})
         relations[head, meaning.gwa, kind if meaning.gwa == "other" else "", tail] = about
-        reverse = relation(meaning.inverse).gwa if meaning.inverse else _REVERSES.get(meaning.gwa, "other")
+        reverse = relation(meaning.inverse).gwa if meaning.inverse else REVERSES.get(meaning.gwa, "other")
         if both_ways and reverse != "other":
             relations[tail, reverse, "", head] = about
     for (head, gwa, subtype, tail), about in sorted(relations.items(), reverse=True):
@@ -143,5 +134,5 @@ def _write(folder: Path, lexicon: Element) -> Path:
     root.append(lexicon)
     indent(root)
     path = folder / f"{lexicon.get('id')}.xml"
-    replace_text(path, PROLOGUE + for_xml(tostring(root, encoding="unicode")) + "\n")
+    replace_text(path, PROLOGUE.format(version="1.4") + for_xml(tostring(root, encoding="unicode")) + "\n")
     return path

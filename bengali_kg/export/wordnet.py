@@ -10,6 +10,7 @@ from bengali_kg.review.status import standing
 from bengali_kg.warehouse.parquet import read_table
 from bengali_kg.warehouse.settled import read_settlement
 from bengali_kg.warehouse.store import Store
+from bengali_kg.wordnet.lmf.elements import ACCEPTED
 from bengali_kg.wordnet.relations import forward_link
 
 
@@ -29,11 +30,16 @@ def export_lmf(store: Store, folder: Path) -> str:
         forward_link(link["head_id"], link["relation"], link["tail_id"]): {
             "dc:contributor": ", ".join(link["reviewers"]),
             "dc:date": link["time"].date().isoformat(),
-            "dc:source": "Accepted in a review with bengali-kg",
+            "dc:source": ACCEPTED,
             **({"note": link["note"]} if link["note"] else {}),
         }
         for link in accepted_link_rows(settlement)
     }
-    paths = [*write_lmf(folder, source, settlement.base, settlement.wordnet, provenance)]
+    if "lexicon" in source.facts:
+        from bengali_kg.export.lexicon import write_lexicon
+
+        paths = write_lexicon(folder, read_table(store, source), settlement.release, settlement.wordnet, provenance)
+    else:
+        paths = write_lmf(folder, source, settlement.base, settlement.wordnet, provenance)
     paths.append(write_changes(folder, source, settlement))
     return f"Wrote {', '.join(path.name for path in paths)} in {folder}. {standing(settlement)}"

@@ -46,6 +46,7 @@ class Task(NamedTuple):
 
     labels: Labels
     values: Mapping[str, Any] = {}
+    reading: Mapping[str, Any] = {}  # in the place of its own labels, where it chooses its inputs
 
 
 class Made(NamedTuple):

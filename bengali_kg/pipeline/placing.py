@@ -10,6 +10,7 @@ import pyarrow as pa
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.relational import query
 from bengali_kg.enrichment.links.placing import ATTACHMENTS, attach
+from bengali_kg.enrichment.links.texts import Sources
 from bengali_kg.enrichment.words.placing import join
 from bengali_kg.evaluation.leak_free import WHOLE
 from bengali_kg.lexicons.asked import Asked
@@ -52,9 +53,11 @@ def place(store: Store, words: Sequence[Asked], may_join: bool = True) -> pa.Tab
     with ThreadPoolExecutor(1) as beside:
         joining = beside.submit(joins)
         ranker, profiles = _read(store, "ranker", fold=WHOLE), _read(store, "profiles")
-        attachments = attach(
-            ranker, profiles, read_table(store, store.current().one("base_synsets")), base_edges, asked
+        base_synsets, *sources = (
+            read_table(store, store.current().one(name)) for name in ("base_synsets", *Sources._fields)
         )
+        encodings = _read(store, "encodings")
+        attachments = attach(ranker, profiles, Sources(*sources), encodings, base_synsets, base_edges, asked)
         numbered = pa.table({"query": np.arange(len(asked)), "word": asked["word"]})
         return query(_RANKED, joins=joining.result(), attachments=attachments, words=numbered)
 

@@ -38,7 +38,9 @@ def plan_call(run: Run, maker: Maker, task: Task, current: Current) -> Call:
     inputs, values = {}, {}
     for name, annotation in maker.parameters.items():
         if name in STEPS:
-            inputs[name] = _matching(current, name, task.labels, may_be_empty=annotation.startswith("list["))
+            inputs[name] = _matching(
+                current, name, {**task.labels, **task.reading}, may_be_empty=annotation.startswith("list[")
+            )
         elif name in LABELS:
             values[name] = task.labels[LABELS[name]]
         elif name != "progress":

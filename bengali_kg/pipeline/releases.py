@@ -26,6 +26,7 @@ from bengali_kg.warehouse.tables import CHANGES, SOURCE
 from bengali_kg.wordnet import health
 from bengali_kg.wordnet.changes import COMPARED, list_changes
 from bengali_kg.wordnet.download import DOWNLOADS, copy_of, download
+from bengali_kg.wordnet.lmf.file import Lexicon, is_lmf, read_lexicon
 from bengali_kg.wordnet.parallel import Parallel, public_parallel, read_with_parallel
 from bengali_kg.wordnet.release import Release
 from bengali_kg.wordnet.sample import is_sample
@@ -37,8 +38,10 @@ LAST_LOOK = ".last_look.json"
 def take_release(run: Run, step: Step) -> None:
     """Publish the source and the tables parsed from it together, so that a bad release leaves the last good one."""
     releases = history.read_log(run.store, "releases")
-    _require_one_language(run, releases)
+    if "language" in run.for_this_run:
+        _require_one_language(run, releases, run.settings.language)
     source = _source(run)
+    _require_one_language(run, releases, source.facts["language"])
     with _as_check():
         parsing = plan_call(run, step.makers[0], Task({}), Current([source]))
         tables = cached(run, parsing) or compute(run, parsing, Inputs(run.store, [parsing]))
@@ -47,7 +50,9 @@ def take_release(run: Run, step: Step) -> None:
         changes = _changes(run, source, release, lambda: read_snapshots(run.store, CHANGE_HISTORY, release["release"]))
     else:
         changes = _admit(run, source, tables, release)
-    run.remember("source", "parallel", language=run.settings.language)
+    run.remember(
+        "source", "parallel", **{name: source.facts[name] for name in ("language", "lexicon") if name in source.facts}
+    )
     run.staging.publish([source, *tables, changes])
 
 
@@ -59,11 +64,12 @@ def is_published(run: Run) -> bool:
 def _as_named(run: Run) -> dict[str, str]:
     """The facts of a source that its settings decide."""
     facts = {"origin": public_name(run.places["source"]), "language": run.settings.language}
+    facts |= {"lexicon": run.settings.lexicon} if "lexicon" in run.for_this_run else {}
     return facts | ({"parallel": " ".join(public_parallel(run.places["parallel"]))} if "parallel" in run.places else {})
 
 
 def _source(run: Run) -> Artifact:
-    language, warn, facts = run.settings.language, run.reporter.warn, _as_named(run)
+    warn, facts = run.reporter.warn, _as_named(run)
     # Only the remembered source may fail and be stood in for. Another URL may have the same public name.
     remembered = run.is_remembered("source", "parallel")
     held = _held(run, **facts) if remembered else None
@@ -102,16 +108,32 @@ def _source(run: Run) -> Artifact:
     elif remembered or run.settings.remember_source:
         replace_text(run.store.root / LAST_LOOK, json.dumps({"time": history.now()}))
     with _as_check() if held else nullcontext():
-        release = read_with_parallel(paths[run.places["source"]], language, run.places.get("parallel"), paths)
-    if release.skipped:
-        warn(f"Skipped these files and folders, which the layout does not have: {', '.join(release.skipped)}.")
-    facts["data"] = "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language
-    facts["checksum"] = digest_of(release.checksums())
+        release, learned = _read_release(run, paths)
+    facts |= learned | {"checksum": digest_of(release.checksums())}
     plan = Plan("source", code_version(source_lines, RELATIONAL), values=facts)
     return _table(run, SOURCE, plan, lambda: source_lines(release))
 
 
-def source_lines(release: Release) -> pa.Table:
+def _read_release(run: Run, paths: dict[str, Path]) -> tuple[Release | Lexicon, dict[str, str]]:
+    """With the facts that only its content tells."""
+    path, language = paths[run.places["source"]], run.settings.language
+    if is_lmf(path):
+        if run.places.get("parallel"):
+            raise UserError("A wordnet in WN-LMF shares its ids with no other. Use --parallel ''.")
+        # What is remembered of another source says nothing of this one.
+        is_named = "lexicon" in run.for_this_run or run.is_remembered("source")
+        lexicon = read_lexicon(path, run.settings.lexicon * is_named, run.for_this_run.get("language"))
+        data = "sample" if lexicon.name.startswith("sample-") else lexicon.language
+        return lexicon, {"language": lexicon.language, "lexicon": lexicon.name, "data": data}
+    release = read_with_parallel(path, language, run.places.get("parallel"), paths)
+    if release.skipped:
+        run.reporter.warn(
+            f"Skipped these files and folders, which the layout does not have: {', '.join(release.skipped)}."
+        )
+    return release, {"data": "sample" if is_sample(release.files[f"synsets/all.{language}"]) else language}
+
+
+def source_lines(release: Release | Lexicon) -> pa.Table:
     return release.lines()
 
 
@@ -193,10 +215,10 @@ def _read(run: Run, artifacts: list[Artifact]) -> dict[str, pa.Table]:
     return {artifact.name: read_table(run.store, artifact) for artifact in artifacts}
 
 
-def _require_one_language(run: Run, releases: list[history.Record]) -> None:
+def _require_one_language(run: Run, releases: list[history.Record], language: str) -> None:
     for release in releases:
-        if release["data"] != "sample" and release["language"] != run.settings.language:
+        if release["data"] != "sample" and release["language"] != language:
             raise UserError(
                 f"{run.store.root} holds {release['language'].title()}, and a warehouse keeps one language. "
-                f"Use --language {release['language']}, or give {run.settings.language!r} a --warehouse of its own."
+                f"Use --language {release['language']}, or give {language!r} a --warehouse of its own."
             )

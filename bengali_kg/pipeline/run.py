@@ -55,7 +55,9 @@ class Run:
 
     def remember(self, *places: str, **others: str) -> None:
         """Once the run's results are shown, if it was asked to."""
-        values = {place: self.places[place] for place in places if place in self.places} | others
+        values = {
+            place: self.places[place] for place in places if place in self.settings.model_fields_set | {"source"}
+        } | others
         if self.settings.remember_source and values:
             self.staging.once_shown(lambda: remember(self.store.root, **values))
         elif changed := [place for place in places if not self.is_remembered(place)]:
@@ -101,6 +103,8 @@ class Run:
 
     def value(self, name: str) -> Any:
         """What a function's parameter of that name is given."""
+        if name in self.places:
+            return self.places[name]
         return getattr(
             self if name in ("device", "native_bf16", "data", "language", "release") else self.settings, name
         )

@@ -9,7 +9,7 @@ from bengali_kg.pipeline.releases import is_published
 from bengali_kg.pipeline.run import Run
 from bengali_kg.settings.model import LEXICONS, ModelChanges
 
-OF_THE_SOURCE = {"source", "language", "parallel"}
+OF_THE_SOURCE = {"source", "language", "lexicon", "parallel"}
 OF_A_RECIPE = {"recipe", "engine", *ModelChanges.model_fields}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
-from bengali_kg.evaluation.leak_free import LEAK_FREE
+from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY
 from bengali_kg.evaluation.new_words import NEW_WORDS, WORD_BASELINES
 from bengali_kg.pipeline.declaring import Task
 from bengali_kg.pipeline.run import Run
@@ -46,6 +46,15 @@ def each_of(name: str, folds: Iterable[int] = FOLDS, if_any: bool = False, **lab
         return [Task(own) for own in wanted if own["fold"] in folds]
 
     return tasks
+
+
+def each_ranking(run: Run) -> Iterator[Task]:
+    """Where there is an ontology, each ranker is scored without it too, since a new synset has no node."""
+    has_ontology = any(table.facts["rows"] for table in run.staging.current().all("ontology"))
+    for task in each_of("ranker", if_any=True)(run):
+        yield task
+        if has_ontology:
+            yield Task(task.labels | {"model": NO_ONTOLOGY}, reading=task.labels)
 
 
 def each_experiment(run: Run) -> Iterator[Task]:

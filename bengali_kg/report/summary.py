@@ -8,7 +8,7 @@ from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.evaluation import paper
 from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
-from bengali_kg.evaluation.leak_free import LEAK_FREE
+from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY
 from bengali_kg.evaluation.metrics import METRICS
 from bengali_kg.evaluation.new_words import NEW_WORDS, WORD_BASELINES
 from bengali_kg.warehouse.artifacts import Artifact, Current
@@ -17,7 +17,7 @@ from bengali_kg.warehouse.views import connect, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 HEADER = ["model", "recipe", "MRR", "Hits@1", "Hits@3", "Hits@10"]
-ORDER = [*BASELINES, *WORD_BASELINES, *MODELS, "ranker", "word_ranker"]
+ORDER = [*BASELINES, *WORD_BASELINES, *MODELS, NO_ONTOLOGY, "ranker", "word_ranker"]
 CONFIDENT = 0.8
 BEST_TRIALS = 5
 ENOUGH = 50  # test edges in a fold, for a relation to get a row of its own
@@ -36,7 +36,7 @@ class Section(NamedTuple):
 def describe_data(current: Current) -> str:
     source = current.one("source").facts
     rejected = sum(table.facts["rows"] for name in ("rejected_rows", "rejected_entries") for table in current.all(name))
-    names = ("synsets", "edges", "triples", "findings", "suggestions", "word_suggestions")
+    names = ("synsets", "edges", "triples", "findings", "suggestions", "moves", "word_suggestions")
     counts = [f"{table.facts['rows']:,} {table.name}" for name in names for table in current.all(name)]
     counts.append(f"{rejected:,} rejected lines" + (" (see the view rejected_rows)" if rejected else ""))
     return f"{source['language'].title()} from {source['origin']}: {', '.join(counts)}."

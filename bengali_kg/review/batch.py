@@ -17,7 +17,7 @@ from bengali_kg.review.repairs import repairs
 from bengali_kg.review.synsets import Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
 
-KINDS = ("links", "words", "findings", "disputed", "flagged")
+KINDS = ("links", "words", "moves", "findings", "disputed", "flagged")
 CHILDREN, PARALLEL_WORDS = 4, 6
 TARGET_SHARE, TARGET_LEAST = 0.05, 3  # of a sheet's rows, the most that may have one tail
 
@@ -38,6 +38,8 @@ def awaiting(wordnet: Wordnet, review: Review, kind: str) -> list[Proposal]:
             return proposals.links(wordnet)
         case "words":
             return proposals.words(wordnet)
+        case "moves":
+            return proposals.moves(wordnet)
         case "findings":
             return list(repairs(review.settlement, proposals.links(wordnet)))
         case "disputed":

@@ -27,6 +27,18 @@ def links(wordnet: Wordnet) -> list[Proposal]:
     ]
 
 
+def moves(wordnet: Wordnet) -> list[Proposal]:
+    sql = """
+        SELECT head_id, relation, tail_id, new_tail_id, kind, evidence, confidence FROM moves
+        ORDER BY kind DESC, confidence DESC, head_id
+    """
+    opening = {"nearer": "It may hang too high.", "doubtful": "The stated link looks wrong."}
+    return [
+        Proposal(Edit(Kind.MOVE_LINK, *link), f"{opening[kind]} {evidence}", confidence)
+        for *link, kind, evidence, confidence in wordnet.connection.execute(sql).fetchall()
+    ]
+
+
 def words(wordnet: Wordnet) -> list[Proposal]:
     """The common, confident ones first. A synset without words of ours gets its first by translation."""
     sql = f"""

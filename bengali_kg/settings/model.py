@@ -65,19 +65,24 @@ class NamedRecipe(ModelChanges):
 class Settings(ModelChanges):
     format: Literal[1] = Field(1, description="The version of this file's format.")
     source: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] = Field(
-        "sample", description="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, or a URL."
+        "sample", description="sample, indowordnet, pyiwn, a folder, a .tar.gz or .zip, a WN-LMF file, or a URL."
     )
     language: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = Field(
         "bengali", description="Any language that the source has."
     )
+    lexicon: str = Field("", description="The id of the lexicon to read, where a WN-LMF file has several.")
     parallel: list[str] | None = Field(
         None, description="Languages with the same synset ids, each as LANGUAGE or LANGUAGE=SOURCE. By default Hindi."
     )
     dictionary: list[str] | None = Field(None, description="Files with a word and a meaning in each row.")
     thesaurus: list[str] | None = Field(None, description="Files with a group of synonyms in each row.")
     word_list: list[str] | None = Field(None, description="Files with a word in each row, perhaps with its count.")
+    encoder: Annotated[str, StringConstraints(strip_whitespace=True)] = Field(
+        "", description="A sentence-transformers name or folder, as more evidence for links. Empty for none."
+    )
     remember_source: bool = Field(
-        False, description="Keep this source, its languages and the lexicons for later runs, if this one succeeds."
+        False,
+        description="Keep this source, languages, lexicons and encoder for later runs, if this one succeeds.",
     )
     accept_release: bool = Field(False, description="Take a release that is mostly unreadable or has lost much.")
     keep_release: bool = Field(False, description="Build on the release that the warehouse has, and look for no other.")

@@ -18,6 +18,9 @@ def lasting_places(layer: Mapping[str, Any], base: Path) -> Layer:
     }
     if "source" in given:
         places["source"] = lasting_name(given["source"], base)
+    if "encoder" in given:  # a name, unless there is such a folder
+        folder = absolute(given["encoder"], base)
+        places["encoder"] = str(folder) if given["encoder"] and folder.is_dir() else given["encoder"]
     if "parallel" in given:
         places["parallel"] = lasting_parallel(given["parallel"], base)
     return places

@@ -21,6 +21,19 @@ COMMON_AND_CONFIDENT = """
     confidence + (least(log10(frequency + 0.01), 1.5) + (kind = 'new_word')::INT) / 20 DESC, word, synset_id
 """
 ROOTS = "SELECT DISTINCT head_id FROM decisions WHERE verdict = 'root' AND NOT overruled"
+UNDER_A_FOREIGN_PARENT = """
+    SELECT head_id FROM foreign_edges WHERE relation = 'hypernymy'
+    UNION SELECT tail_id FROM foreign_edges WHERE relation = 'hyponymy'
+"""
+
+
+def undecided_moves(moves: str) -> str:
+    """Those whose link still stands, and on which nobody has said yes or no."""
+    return f"""
+        FROM ({moves}) SEMI JOIN links USING (head_id, relation, tail_id) ANTI JOIN (
+            SELECT head_id, tail_id {_IN_FORCE} AND kind = 'move_link' AND verdict != 'unsure'
+        ) USING (head_id, tail_id)
+    """
 
 
 def undecided(suggestions: str) -> str:

@@ -21,7 +21,11 @@ _PROTOCOL = Column(
 )
 _FOLD = Column("fold", INTEGER, "The fold: 1, 2 or 3.")
 _METHOD = [
-    Column("model", TEXT, "distmult, complex, hole, ranker or word_ranker, or a baseline, such as popularity."),
+    Column(
+        "model",
+        TEXT,
+        "distmult, complex, hole, ranker, ranker_no_ontology or word_ranker, or a baseline, such as popularity.",
+    ),
     Column("recipe", TEXT, "The recipe with any changes to it; none for a baseline."),
     Column("engine", TEXT, "What trained the model; none for a baseline."),
 ]
@@ -55,11 +59,27 @@ SYNSETS = table(
     Column("examples", TEXTS, "Example sentences."),
 )
 SENSES = table("senses", "Which word belongs to which synset.", [_WORD, _SYNSET_ID])
+SOURCE_IDS = table(
+    "source_ids",
+    "For a source in WN-LMF, what it calls each synset.",
+    [_SYNSET_ID],
+    Column("source_id", TEXT, "Its id there."),
+    Column("ili", TEXT, "Its id in the Interlingual Index.", nullable=True),
+)
 PARALLEL_SYNSETS = table(
     "parallel_synsets",
     "The synsets of the parallel languages, which share their ids with ours.",
     [Column("language", TEXT, "The parallel language."), _SYNSET_ID],
     *SYNSETS.columns[1:],
+)
+_NODE_ID = Column("node_id", INTEGER, "A node of the release's ontology.")
+ONTOLOGY = table("ontology", "Which synset is under which node of the ontology.", [_SYNSET_ID, _NODE_ID])
+ONTOLOGY_NODES = table(
+    "ontology_nodes",
+    "The ontology's broad classes, such as those of persons, of plants and of verbs of motion.",
+    [_NODE_ID],
+    Column("name", TEXT, "Its name."),
+    Column("description", TEXT, "Its code and some examples.", nullable=True),
 )
 EDGES = table(
     "edges",
@@ -188,8 +208,8 @@ TRIALS = table(
 )
 PREDICTED_TRIPLES = table(
     "predicted_triples",
-    "Each model's best triples, by relation, between words that the wordnet does not link. They come from the "
-    "training of fold 1, and nobody has checked them.",
+    "The embedding models' raw output: their best triples between words that the wordnet does not link. Few are "
+    "right. For additions, see suggestions and word_suggestions.",
     [*_METHOD, *_TRIPLE],
     Column("score", REAL, "The model's score, comparable within a model. It is not a probability."),
     _PROTOCOL,
@@ -216,6 +236,17 @@ SUGGESTIONS = table(
     EDGE,
     Column("rank", INTEGER, "Its place among the proposals for this head and relation."),
     Column("confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."),
+    Column("evidence", TEXT, "Why it is proposed."),
+)
+MOVES = table(
+    "moves",
+    "Stated hypernyms that the ranker would replace, and that no reviewer has decided.",
+    EDGE,
+    Column("new_tail_id", INTEGER, "The parent that it would choose."),
+    Column("kind", TEXT, "nearer, if that is below the stated one; or doubtful, if the stated one looks wrong."),
+    Column(
+        "confidence", REAL, "The ranker's belief in the new parent, with the stated one hidden. It is not calibrated."
+    ),
     Column("evidence", TEXT, "Why it is proposed."),
 )
 WORD_SUGGESTIONS = table(

@@ -24,9 +24,13 @@ if TYPE_CHECKING:
 # These empty themselves once a newer release is in, even for a client that has an old catalogue open.
 _RESULTS = (
     *("ranks", "metrics", "evaluation_summary", "trials", "calibration"),
-    *("predicted_triples", "suggestions", "word_suggestions"),
+    *("predicted_triples", "suggestions", "word_suggestions", "moves"),
 )
-_UNDECIDED = {"suggestions": decisions.undecided, "word_suggestions": decisions.undecided_words}
+_UNDECIDED = {
+    "suggestions": decisions.undecided,
+    "word_suggestions": decisions.undecided_words,
+    "moves": decisions.undecided_moves,
+}
 _OF_HISTORY = (
     *(*SETTLED, records.EDITED_SENSES, records.LINKS),
     *(records.RELEASES, records.TRAININGS, records.EVALUATIONS, *records.SNAPSHOTS),
@@ -77,8 +81,8 @@ def _quiet_connection() -> duckdb.DuckDBPyConnection:
 def _reviewed_views(proposals: dict[str, str]) -> Iterator[str]:
     """The views and the macros that show verdicts as soon as they are in."""
     yield "CREATE VIEW edited_senses AS SELECT unnest(words) AS word, synset_id FROM edited_synsets"
-    yield from (f"CREATE VIEW {name} AS {undecided(proposals[name])}" for name, undecided in _UNDECIDED.items())
     yield f"CREATE VIEW links AS {macros.LINKS}"
+    yield from (f"CREATE VIEW {name} AS {undecided(proposals[name])}" for name, undecided in _UNDECIDED.items())
     for macro in macros.TABLE_MACROS:
         yield f"CREATE MACRO {macro.name}({macro.parameter}) AS TABLE {macro.select}"
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bengali_kg.base.errors import UserError
 
 MAX_UNPACKED, MAX_ENTRIES = 2_000_000_000, 100_000
-_IN_LAYOUT = "synset*/**/*"
+_IN_LAYOUT = ("synset*/**/*", "ontology/*")
 _DAMAGE = (OSError, EOFError, KeyError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 
@@ -54,10 +54,8 @@ def require_whole(path: Path) -> None:
 
 
 def _in_folder(path: Path) -> Iterator[Member]:
-    for file in [
-        *path.glob(_IN_LAYOUT, case_sensitive=False),
-        *path.glob(f"iwn_data/{_IN_LAYOUT}", case_sensitive=False),
-    ]:
+    patterns = [top + pattern for top in ("", "iwn_data/") for pattern in _IN_LAYOUT]
+    for file in (file for pattern in patterns for file in path.glob(pattern, case_sensitive=False)):
         if file.is_file():
             yield Member(file.relative_to(path).as_posix(), file.stat().st_size, file.read_bytes)
 

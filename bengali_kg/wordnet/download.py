@@ -13,6 +13,7 @@ import tenacity
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import checksum, read_note, replace_text, replacing
 from bengali_kg.wordnet.archives import MAX_UNPACKED, Unreadable, is_archive, require_whole
+from bengali_kg.wordnet.lmf.file import is_lmf
 from bengali_kg.wordnet.sources import NoSource, public_name
 
 DOWNLOADS = "downloads"  # the folder in a warehouse
@@ -110,6 +111,8 @@ def _receive(response: httpx.Response, draft: Path) -> None:
                 raise UserError(f"it is over the limit of {MAX_UNPACKED:,} bytes")
             if time.monotonic() > deadline:
                 raise UserError(f"it took over {DEADLINE} s")
+    if is_lmf(draft):
+        return
     if "html" in response.headers.get("Content-Type", "") and not is_archive(draft):
         raise UserError("the server sent a web page, not an archive")
     try:

@@ -1,7 +1,9 @@
-"""The two line formats of a release.
+"""The line formats of a release.
 
 synsets/all.<language>               id TAB word,word,... TAB gloss:"example  /  example" TAB pos
 synset_relations/<relation>.<pos>    id TAB id,id,...
+ontology/map                         id TAB node,node,...
+ontology/nodes                       node TAB name TAB description
 """
 
 import re
@@ -60,6 +62,13 @@ def parse_links(text: str) -> tuple[int, list[int]]:
     if len(ids) < 2:
         raise UnreadableLine("expected a synset id, a tab, and the ids that it links to")
     return ids[0], ids[1:]
+
+
+def parse_node(text: str) -> tuple[int, str, str | None]:
+    node, name, *description = [*_normalised(text).strip().split("\t"), ""]
+    if not name.strip():
+        raise UnreadableLine("expected the number of a node, a tab and its name")
+    return _parse_id(node.strip()), name.strip(), " ".join(" ".join(description).split()) or None
 
 
 def parse_reviewed(text: str) -> tuple[int, str, int]:

@@ -1,4 +1,4 @@
-"""What IndoWordNet's relations mean. One that is not listed here still works, with no inverse and no rules."""
+"""What the relations mean. One that is not listed here still works, with no inverse and no rules."""
 
 from itertools import product
 from typing import NamedTuple
@@ -61,6 +61,13 @@ for _suffix, _gwa in [
     ("resource_process", None),
 ]:
     _RELATIONS |= _parts_and_wholes(f"mero_{_suffix}", f"holo_{_suffix}", _gwa)
+for _name, _inverse in [
+    ("domain_topic", "has_domain_topic"),
+    ("domain_region", "has_domain_region"),
+    ("exemplifies", "is_exemplified_by"),
+]:
+    _RELATIONS[_name] = Relation(inverse=_inverse, gwa=_name)
+    _RELATIONS[_inverse] = Relation(inverse=_name, forward=False, gwa=_inverse)
 
 
 def relation(name: str) -> Relation:
@@ -69,6 +76,10 @@ def relation(name: str) -> Relation:
 
 def inverses() -> dict[str, str]:
     return {name: meaning.inverse for name, meaning in _RELATIONS.items() if meaning.inverse}
+
+
+def by_gwa_name() -> dict[str, str]:
+    return {meaning.gwa: name for name, meaning in reversed(_RELATIONS.items()) if meaning.gwa != "other"}
 
 
 def may_link(name: str, head_pos: str, tail_pos: str) -> bool:

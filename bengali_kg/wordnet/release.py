@@ -21,12 +21,13 @@ RELATION_FILE = re.compile(rf"synset_relations/(\w[\w-]*)\.(?:{'|'.join(PARTS_OF
 # Our own export says how to undo what reviewers did: which edges they added or removed, and what each synset was.
 ADDED_FILE, REMOVED_FILE = "synset_reviews/added.tsv", "synset_reviews/removed.tsv"
 ORIGINALS_FILE = "synset_reviews/original.{language}"
+NODES_FILE, MAP_FILE = "ontology/nodes", "ontology/map"
 PARALLEL = "parallel/all."  # before the name of a language: our name for its synset file
 
 
 @dataclass(frozen=True)
 class Release:
-    """The synsets of one language, any parallel ones and all the relations, by lower-case path within the release."""
+    """The synsets of one language, any parallel ones, the relations and the ontology, by lower-case path."""
 
     files: dict[str, bytes]
     skipped: list[str]  # files and folders that look as if they belong, but are not named as the layout has it
@@ -53,7 +54,7 @@ class Release:
 def read_release(path: Path, language: str, parallel: Collection[str] = ()) -> Release:
     """With those of the `parallel` languages that it has."""
     wanted = f"synsets/all.{language}"
-    own = wanted, ADDED_FILE, REMOVED_FILE, ORIGINALS_FILE.format(language=language)
+    own = wanted, NODES_FILE, MAP_FILE, ADDED_FILE, REMOVED_FILE, ORIGINALS_FILE.format(language=language)
     try:
         with members(path) as found:
             release = _select(found, path, own, {f"synsets/all.{other}": PARALLEL + other for other in parallel})

@@ -17,6 +17,9 @@ _READS = {
     "related_verb": "goes with the verb",
     "compounding": "is a compound with",
     "conjunction": "is a conjunct verb with",
+    "domain_topic": "belongs to the field of",
+    "domain_region": "belongs to the region of",
+    "exemplifies": "is an example of",
     "meronymy": "has the part",
     "holonymy": "is a part of",
 }

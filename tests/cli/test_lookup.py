@@ -25,14 +25,14 @@ def _respelled(tmp_path_factory):
         "সত্তা,উত্পল,(আগুনের)ফুলকি,ডালা;১,পশূ\t",
     )
     edit(source / "synsets/all.bengali", "মাগুর_মাছ", f"মাগুর_মাছ,ম{ESCAPES}\ufffeছ")
-    graph = "source", "triples", "folds", "edge_folds", "split", "profiles"
+    graph = "source", "triples", "folds", "edge_folds", "split", "dictionary", "encodings", "profiles"
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("model", "ranker_embedding", "ranker"):  # only the paper's first fold, and the whole wordnet
+        for name in ("model", "ranker"):  # only the paper's first fold, and the whole wordnet
             [maker] = STEPS[name].makers
             part = slice(1) if name == "model" else slice(-1, None)
             fewer = replace(maker, each=lambda run, every=maker.each, part=part: list(every(run))[part])
             patch.setattr(STEPS[name], "makers", [fewer])
-        steps = *graph, "model", "ranker_embedding", "ranker", "suggestions"
+        steps = *graph, "model", "ranker", "suggestions"
         run_steps(folder / "warehouse", *steps, models=["complex"], source=str(source))
     return folder / "warehouse"
 

@@ -7,20 +7,25 @@ import torch
 
 from bengali_kg.base.relational import query as sql
 from bengali_kg.enrichment.links import examples as cross_fitting
-from bengali_kg.enrichment.links.confidence import confidence, fit_confidence
+from bengali_kg.enrichment.links.confidence import fit_confidence
 from bengali_kg.enrichment.links.features import Features
+from bengali_kg.enrichment.links.fitting import fit_ranker
+from bengali_kg.enrichment.links.measuring import ranker_ranks
 from bengali_kg.enrichment.links.network import Network, reach
 from bengali_kg.enrichment.links.optimiser import OneCycleAdamW
-from bengali_kg.enrichment.links.pieces import texts_of
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
+from bengali_kg.enrichment.links.texts import Sources, texts_of
+from bengali_kg.enrichment.logistic import confidence
 from bengali_kg.enrichment.sparse import largest, matrix, values_at
 from bengali_kg.evaluation.leak_free import hold_out_pairs
 from bengali_kg.pipeline.assets import STEPS
+from bengali_kg.warehouse.tables import TABLES as SCHEMAS
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import new_run, parse, query, run_steps
 
 TABLES = parse(SAMPLE)
-PROFILES = Profiles.of(TABLES["synsets"])
+NOTHING = Sources(*(SCHEMAS[name].schema.empty_table() for name in Sources._fields))
+PROFILES = Profiles.of(TABLES["synsets"], NOTHING)
 
 
 def test_the_ranker_beats_every_other_method_on_the_sample(default_run):
@@ -52,12 +57,10 @@ def test_rewiring_a_folds_test_edges_leaves_its_ranker_unchanged(complete, monke
     before = digests(new_run(complete))
     monkeypatch.setattr("bengali_kg.pipeline.assets.graph.hold_out_pairs", rewired)
     monkeypatch.setattr("bengali_kg.pipeline.computing.enforce", lambda *_: None)
-    for name in ("ranker_embedding", "ranker"):
-        [maker] = STEPS[name].makers
-        first_two = replace(maker, each=lambda run, every=maker.each: every(run)[:2])
-        monkeypatch.setattr(STEPS[name], "makers", [first_two])
+    [maker] = STEPS["ranker"].makers
+    monkeypatch.setattr(STEPS["ranker"], "makers", [replace(maker, each=lambda run: maker.each(run)[:2])])
     shutil.rmtree(complete / "artifacts/edge_folds")
-    run = run_steps(complete, "edge_folds", "ranker_embedding", "ranker")
+    run = run_steps(complete, "edge_folds", "ranker")
     assert [old == new for old, new in zip(before, digests(run), strict=True)] == [True, False]
 
 
@@ -65,8 +68,8 @@ def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypat
     described = []
 
     class Watched(Features):
-        def shortlists(self, heads, forced=None):
-            shortlists = super().shortlists(heads, forced)
+        def shortlists(self, heads, thin):
+            shortlists = super().shortlists(heads, thin)
             described.append(values_at(heads.itself @ self.network.adjacent, shortlists.tails))
             return shortlists
 
@@ -80,7 +83,7 @@ def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypat
 
 def test_synset_ids_are_no_feature():
     def features(synsets, edges):
-        profiles = Profiles.of(synsets)
+        profiles = Profiles.of(synsets, NOTHING)
         described = Features(profiles, Network.of(profiles, edges), "hypernymy")
         return described.shortlists(Heads.of(profiles, np.arange(100))).features
 
@@ -97,10 +100,26 @@ def test_synset_ids_are_no_feature():
 def test_a_new_synset_is_described_as_it_would_be_in_the_wordnet(tmp_path):
     PROFILES.save(tmp_path)
     [row] = PROFILES.index([900100])
-    profile = Profiles.load(tmp_path).profile_of_new([texts_of(TABLES["synsets"])[100]])
+    profile = Profiles.load(tmp_path).profile_of_new(texts_of(TABLES["synsets"][100:101], NOTHING), np.zeros((1, 0)))
+    assert profile.keys() == PROFILES.rows.keys()
     for name, rows in profile.items():
         others = np.arange(rows.shape[1]) != row
         assert rows.toarray()[0, others] == pytest.approx(PROFILES.rows[name][[row]].toarray()[0, others], abs=1e-6)
+
+
+def test_the_ontology_tells_apart_what_nothing_else_does():
+    """Words that say nothing, under 8 parents, each of which has the children of one node."""
+    synsets = sql(
+        "SELECT range AS synset_id, 'noun' AS pos, [md5(range::TEXT)] AS words, NULL::TEXT AS gloss FROM range(200)"
+    )
+    edges = sql("SELECT range AS head_id, 'hypernymy' AS relation, range % 8 AS tail_id FROM range(8, 200)")
+    ontology = sql("SELECT head_id AS synset_id, 100 + tail_id AS node_id FROM edges", edges=edges)
+    profiles = Profiles.of(synsets, NOTHING._replace(ontology=ontology))
+    ranker = fit_ranker(profiles, edges[60:], edges[40:60], unseen=0)
+    with_it, without = (
+        ranker_ranks(ranker, profiles, edges[40:], edges[:40], without=view) for view in ("", "ontology")
+    )
+    assert np.mean(with_it == 1) > 0.9 > 0.5 > np.mean(without == 1)
 
 
 def test_largest_keeps_each_rows_top():
@@ -126,7 +145,7 @@ def test_the_optimiser_steps_as_torchs_own_does():
     ours, theirs = (torch.linspace(-1, 1, 5).requires_grad_() for _ in range(2))
     optimiser = OneCycleAdamW([ours], steps=50)
     reference = torch.optim.AdamW([theirs], weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(reference, 6e-3, total_steps=50, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(reference, 0.012, total_steps=50, pct_start=0.1)
     for _ in range(50):
         optimiser.descend((ours - 3).pow(4).sum())
         reference.zero_grad()

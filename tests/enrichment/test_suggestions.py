@@ -2,8 +2,11 @@ import re
 
 import pytest
 
-from bengali_kg import UserError
-from bengali_kg.wordnet.links import links
+from bengali_kg import UserError, Warehouse
+from bengali_kg.enrichment.links.evidence import Names
+from bengali_kg.enrichment.links.moves import suggest_moves
+from bengali_kg.pipeline.computing import read_value
+from bengali_kg.wordnet.links import edge_table, links
 from bengali_kg.wordnet.relations import may_link
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.helpers import bengali_kg, parse, query, rows
@@ -30,17 +33,34 @@ def test_no_suggestion_breaks_a_rule(default_run):
         assert evidence
 
 
-def test_every_orphan_gets_ten_hypernyms_if_ten_are_possible(default_run):
-    orphans = [synset for synset, pos in POS.items() if pos in ("noun", "verb") and not ancestors(synset)]
-    assert len(orphans) == 13
-    for orphan in orphans:
-        possible = sum(POS[other] == POS[orphan] and orphan not in {other, *ancestors(other)} for other in POS)
-        ranks = query(
-            default_run[0],
-            "SELECT rank FROM suggestions WHERE head_id = ? AND relation = 'hypernymy' ORDER BY 1",
-            orphan,
-        )
-        assert [rank for (rank,) in ranks] == list(range(1, min(10, possible) + 1))
+def test_roots_are_left_alone_and_no_proposal_is_below_its_base_rate(default_run):
+    store = Warehouse(default_run[0]).store()
+    ranker = read_value(store, store.current().one("ranker", fold=0))
+    assert not query(default_run[0], "FROM suggestions WHERE relation = 'hypernymy' AND head_id IN (900000, 900386)")
+    least = dict(query(default_run[0], "SELECT relation, min(confidence) FROM suggestions GROUP BY 1"))
+    assert all(
+        least[name] > rate for name, rate in zip(ranker.relations, ranker.base_rates, strict=True) if name in least
+    )
+    assert ranker.base_rates.max() > 0.01
+
+
+def test_a_synset_that_hangs_too_high_or_in_the_wrong_place_is_moved(default_run):
+    store = Warehouse(default_run[0]).store()
+    ranker, profiles = (read_value(store, store.current().all(name)[0]) for name in ("ranker", "profiles"))
+    wrong = {900041: 900003, 900099: 900256}  # রুই মাছ under animals, and আমগাছ under instruments
+    edges = [(head, name, wrong.get(head, tail)) for head, name, tail in KNOWN if name == "hypernymy"]
+    names = Names(profiles, TABLES["synsets"], read_value(store, store.current().one("parallel_synsets")))
+    found = {row[0]: row[2:5] for row in rows(suggest_moves(ranker, profiles, names, edge_table(edges)))}
+    assert (found[900041], found[900099]) == ((900003, 900040, "nearer"), (900256, 900098, "doubtful"))
+    assert len(found) < 10
+
+
+def test_a_move_goes_through_review(complete, sheet, submit):
+    (head, old, new), *others = query(complete, "SELECT head_id, tail_id, new_tail_id FROM moves")
+    submit("a", *(row | {"verdict": "yes"} for row in sheet("--kind", "moves") if row["head_id"] == str(head)))
+    parents = query(complete, "SELECT tail_id FROM links WHERE head_id = ? AND relation = 'hypernymy'", head)
+    assert parents == [(new,)] != [(old,)]
+    assert query(complete, "SELECT head_id, tail_id, new_tail_id FROM moves") == others
 
 
 def test_the_hypernyms_that_the_sample_leaves_out_are_found(default_run):

@@ -18,7 +18,7 @@ installed.version = lambda name: "0" if name in sys.argv else real(name)
 from bengali_kg.pipeline.assets import STEPS
 print(json.dumps({step.name: step.code for step in STEPS.values()}))
 """
-TRAINED = {"model", "ranker_embedding", "trials"}
+TRAINED = {"model", "trials"}
 
 
 def versions(folder, *upgraded):
@@ -55,7 +55,7 @@ def package(tmp_path):
         ("warehouse/tables.py", '"A word."', '"One word."', set()),
         ("embedding/recipe.py", "Passes over", "Rounds over", set()),
         ("embedding/model.py", "Lower learning_rate", "Use a lower learning_rate", set()),
-        ("embedding/model.py", "min(k, int", "max(k, int", {"ranker"}),  # which has `.tails` of its own
+        ("embedding/model.py", "min(k, int", "max(k, int", set()),
         ("embedding/overlay.py", "DGL-KE failed with", "DGL-KE ended with", set()),
         ("embedding/devices.py", "no NVIDIA driver is installed", "there is no driver", set()),
         ("embedding/training.py", "The training loop.", "Training.", set()),

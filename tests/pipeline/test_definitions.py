@@ -29,7 +29,7 @@ def test_every_asset_is_described_and_needs_no_config():
         "decisions",
         "split",
         "profiles",
-        "ranker_embedding",
+        "encodings",
         "ranker",
         "report",
         "clues",

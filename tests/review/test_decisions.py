@@ -91,9 +91,7 @@ def test_a_decided_link_leaves_the_suggestions_at_once_and_for_good(decide, comp
 def test_an_accepted_link_informs_the_next_suggestions_and_nothing_else(decide, complete):
     assert (CATFISH,) in query(complete, PROPOSED, ROOT)
     decide("a", (CATFISH, FISH, "y"))
-    run = run_steps(
-        complete, "source", "triples", "edge_folds", "profiles", "ranker_embedding", "ranker", "suggestions"
-    )
+    run = run_steps(complete, "source", "triples", "edge_folds", "profiles", "ranker", "suggestions")
     assert computed(run) == {"suggestions": 1}
     assert (CATFISH,) not in query(complete, PROPOSED, ROOT)  # it would now close a cycle
 

@@ -27,6 +27,9 @@ EMPTY_FOR_THE_SAMPLE = (
     "trials",
     "changes",
     "thesaurus",
+    "ontology",
+    "ontology_nodes",
+    "source_ids",
     "word_list",
 )
 

@@ -2,9 +2,11 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from bengali_kg.embedding.graph import Ids
@@ -13,13 +15,16 @@ from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.queries import Queries, draw_queries
 from bengali_kg.enrichment.links.scorer import Examples
-from bengali_kg.enrichment.sparse import values_at
+from bengali_kg.enrichment.links.texts import ONTOLOGY, OWN, PARALLEL
+from bengali_kg.enrichment.sparse import row_sizes, values_at
 from bengali_kg.wordnet.relations import relation as meaning_of
 
 PARTS, FEW_PARTS, FEW_LINKS = 10, 4, 5000  # each part has a fixed cost, which a small wordnet would not repay
 # Queries for each part and relation: with a hidden link, the same for an inverse relation, and without one.
 MOST, MOST_BACKWARD, SPARE = 2600, 300, 60
-NO_GLOSS = 10  # one head in so many hides its gloss, as a new word has none
+# Of a shortlist, it learns from the first tails, and from a sample of the others that stands for them all.
+FIRST, SAMPLED = 40, 24
+KINDS_OF_HEAD = 16  # one in so many is made to look like each kind of new synset
 
 
 class Exercise(NamedTuple):
@@ -38,24 +43,41 @@ def cross_fitted_examples(
     total = sum(len(exercise.queries.heads) for exercise in exercises)
 
     # The features are most of a run's memory. So they go straight to their place, and an exercise is dropped once done.
-    examples, done = None, 0
+    examples, done, random = None, 0, np.random.default_rng(0)
     while exercises:
         exercise = exercises.pop()
         features = Features(profiles, exercise.shown, exercise.relation)
         for chunk in exercise.queries.chunks():
-            heads = Heads.of(profiles, chunk.heads).without_gloss(chunk.heads % NO_GLOSS == 0)
-            shortlists = features.shortlists(heads)
-            _, tail_count, feature_count = shortlists.features.shape
-            examples = examples or Examples.empty(total, tail_count, feature_count)
-            rows = slice(done, done + len(chunk.heads))
+            hidden = exercise.hidden[chunk.heads]
+            heads = _disguised(Heads.of(profiles, chunk.heads), chunk.heads % KINDS_OF_HEAD, row_sizes(hidden) > 0)
+            tails, found, _ = features.shortlists(heads, partial(_thinned, hidden=hidden, random=random))
+            examples = examples or Examples.empty(total, *found.shape[1:])
+            rows, is_hidden = slice(done, done + len(chunk.heads)), values_at(hidden, tails) > 0
+            stands_for = np.where(
+                is_hidden | (np.arange(tails.shape[1]) < FIRST), 1, (features.length - FIRST) / SAMPLED
+            )
             examples.relations[rows] = relations.index(exercise.relation)
-            examples.features[rows] = shortlists.features
-            examples.listed[rows] = shortlists.tails >= 0
-            examples.hidden[rows] = values_at(exercise.hidden[chunk.heads], shortlists.tails) > 0
+            examples.features[rows] = found
+            examples.weights[rows] = stands_for.clip(1) * (tails >= 0)
+            examples.hidden[rows] = is_hidden
             done = rows.stop
             progress(done / (total + 1))
     assert examples, "every training set has a link"
     return examples
+
+
+def _disguised(heads: Heads, kind: Ids, misses_a_link: NDArray[np.bool_]) -> Heads:
+    """A word that a user types has only its own text, and perhaps no gloss. A reviewer's synset has no node."""
+    is_typed = misses_a_link & (kind < 2)
+    heads = heads.outside_the_graph(is_typed).without(lambda name: name.view == PARALLEL, is_typed)
+    heads = heads.without(lambda name: name.view == OWN and "gloss" in name.kind, kind == 0)
+    return heads.without(lambda name: name.view == ONTOLOGY, kind < 3)
+
+
+def _thinned(tails: Ids, hidden: csr_array, random: np.random.Generator) -> Ids:
+    later = tails[:, FIRST:]
+    order = np.argsort(random.random(later.shape) - (values_at(hidden, later) > 0), axis=1)
+    return np.hstack([tails[:, :FIRST], np.take_along_axis(later, order[:, :SAMPLED], axis=1)])
 
 
 def _exercises(profiles: Profiles, network: Network, relations: list[str]) -> Iterator[Exercise]:

@@ -1,40 +1,45 @@
 """For a query (head, relation, ?): a shortlist of tails, and what speaks for each."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.network import Network
+from bengali_kg.enrichment.links.nodes import Nodes
+from bengali_kg.enrichment.links.pieces import BAGS, NODES, Name
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.signals import Signals
 from bengali_kg.enrichment.sparse import (
+    Floats,
     largest,
     matrix,
+    ranked_columns,
     row_ids,
     row_sizes,
-    share_values,
     shares,
-    values_at,
+    unit_rows,
     with_values,
 )
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
-LONGEST, SHORTEST = 80, 40  # tails on a shortlist
+LONGEST, SHORTEST = 300, 40  # tails on a shortlist
 SYNSETS_A_TAIL = 16  # so that a small wordnet gets a shorter one
-POPULAR = 15  # of the shortlist, kept for the relation's commonest tails
-POPULAR_BONUS, FORCED_BONUS = 100, 1000  # each is more than all that comes before it can add up to
+POPULAR = 200  # of the relation's commonest tails, which get a vote too
+COMMON_SHARE, COMMON_COUNT = 0.02, 50  # of the heads
 WEAK_SIGNAL = 0.05  # added to a signal's sum, so that one with little in it has little say
 LEAST_CHANCE = 0.02  # so that no kind of tail is ruled out
+GLOSS = Name("own", "gloss")
 EVERY_POS = range(len(PARTS_OF_SPEECH))
 
 
 class Shortlists(NamedTuple):
-    tails: Ids  # (queries, tails) rows of the profiles; -1 where a list is not full
-    features: NDArray[np.float16]  # (queries, tails, features)
+    tails: Ids  # (queries, tails) rows of the profiles, the most promising first; -1 where a list is not full
+    features: Floats  # (queries, tails, features)
+    names: list[str]  # of the features
 
 
 class Features:
@@ -42,64 +47,103 @@ class Features:
 
     def __init__(self, profiles: Profiles, network: Network, relation: str) -> None:
         self.profiles, self.network, self.link = profiles, network, network[relation]
-        self.signals = Signals(profiles, network, relation)
+        self.back, self.nodes = self.link.T.tocsr(), Nodes(profiles, self.link)
+        self.signals = Signals(profiles, network, relation, self.nodes)
         self.out_degree, self.in_degree = self.link.sum(axis=1), self.link.sum(axis=0)
         self.length = int(np.clip(len(profiles) // SYNSETS_A_TAIL, SHORTEST, LONGEST))
 
         # These have a row for each part of speech of a head. A row for each query would outweigh all the signals.
         synsets_by_pos = matrix(profiles.pos, np.arange(len(profiles)), (len(EVERY_POS), len(profiles)))
         popularity = shares(synsets_by_pos @ self.link)
-        self.popularity = popularity.toarray()
-        self.popular = largest(popularity, POPULAR).sign()
+        self.popularity, self.popular = popularity.toarray(), largest(popularity, POPULAR)
         self.pos_shares = np.stack([popularity @ (profiles.pos == pos) for pos in EVERY_POS], axis=1)
-
-    def shortlists(self, heads: Heads, forced: csr_array | None = None) -> Shortlists:
-        """The likeliest tails and any that are `forced`, leaving out each head itself and its known tails."""
-        signals = self.signals.of(heads).values()
-        tails = self._choose(heads, self._promise(heads, signals), forced)
-        strengths = [values_at(signal, tails) for signal in signals]
-        strengths.append(self.popularity[heads.pos[:, None], tails])
-        columns = [*map(np.sqrt, strengths), *self._sizes(heads, tails), *self._parts_of_speech(heads, tails)]
-        by_feature = np.stack(np.broadcast_arrays(*columns), dtype=np.float32)
-        features = by_feature.transpose(1, 2, 0).astype(np.float16, order="C")
-        features[tails < 0] = 0
-        return Shortlists(tails, features)
-
-    def _promise(self, heads: Heads, signals: Iterable[csr_array]) -> csr_array:
-        """(queries, synsets): each signal shares out one vote, which counts by how usual such a tail is."""
-        votes = [(row_ids(signal), signal.indices, share_values(signal, WEAK_SIGNAL)) for signal in signals]
-        queries, tails, weights = map(np.concatenate, zip(*votes, strict=True))
-        total = matrix(queries, tails, heads.itself.shape, weights)
 
         # A tail that no head has yet is unlikely in a relation with few tails, and likely in one with many.
         repeats = 1 - np.count_nonzero(self.in_degree == 1) / max(1, self.link.nnz)
-        by_use = np.where(self.in_degree > 0, repeats + LEAST_CHANCE, np.sqrt(1 - repeats) + LEAST_CHANCE)
-        by_pos = LEAST_CHANCE + self.pos_shares[heads.pos[row_ids(total)], self.profiles.pos[total.indices]]
-        return with_values(total, total.data * by_use[total.indices] * by_pos)
+        self.by_use = np.where(self.in_degree > 0, repeats, np.sqrt(1 - repeats)) + LEAST_CHANCE
+        kin = {"parents": network.parents, "children": network.children, "ancestors": network.ancestors}
+        sizes = {name: row_sizes(rows) for name, rows in (kin | {"neighbours": network.adjacent}).items()}
+        sizes |= {"tails": self.out_degree, "heads": self.in_degree, "descendants": network.descendant_counts}
+        self.in_graph = {name: np.log1p(size, dtype=np.float32) for name, size in sizes.items()}
+        around = {"": None, " heads": self.back, " parents": network.parents} if GLOSS in profiles.rows else {}
+        self.contexts = {
+            name: (profiles.rows[GLOSS] if step is None else unit_rows(step @ profiles.rows[GLOSS])).T.tocsr()
+            for name, step in around.items()
+        }
+        self.meanings = {"": profiles.vectors} if profiles.vectors.size else {}
+        if self.meanings:
+            self.meanings |= {" heads": shares(self.back) @ profiles.vectors}
+            self.meanings |= {" parents": shares(network.parents) @ profiles.vectors}
 
-    def _choose(self, heads: Heads, promise: csr_array, forced: csr_array | None) -> Ids:
-        promise = promise + self.popular[heads.pos] * POPULAR_BONUS
-        if forced is not None:
-            promise = promise + forced * FORCED_BONUS
+    def shortlists(self, heads: Heads, thin: Callable[[Ids], Ids] = lambda tails: tails) -> Shortlists:
+        """The likeliest tails, leaving out each head itself and its known tails. `thin` may drop some."""
+        signals = self.signals.of(heads)
+        stacked = vstack([*signals.values(), self.popular[heads.pos]], format="csr")
+        promise = self._promise(heads, stacked)
+        tails = thin(ranked_columns(promise, self.length))
+        others = self._pairs(heads, tails) | self._sizes(heads, tails) | self._parts_of_speech(heads, tails)
+        others["promise"] = np.log(np.take_along_axis(promise.toarray(), tails, axis=1) + 1e-3)
+        features = np.zeros((*tails.shape, len(signals) + len(others)), np.float32)
+        features[..., len(signals) :] = np.stack(np.broadcast_arrays(*others.values()), axis=-1, dtype=np.float32)
+
+        places = np.zeros((len(tails), len(self.profiles) + 1), np.int16)
+        places[np.arange(len(tails))[:, None], tails] = np.arange(1, tails.shape[1] + 1)
+        end = stacked.indptr[len(signals) * len(tails)]
+        signal, query = np.divmod(row_ids(stacked)[:end], len(tails))
+        place = places[query, stacked.indices[:end]]
+        found = np.flatnonzero(place)
+        features[query[found], place[found] - 1, signal[found]] = np.sqrt(stacked.data[found])
+        features[tails < 0] = 0
+        return Shortlists(tails, features, [*signals, *others])
+
+    def is_common(self, heads: Heads, tails: Ids) -> NDArray[np.bool_]:
+        """Which of the (queries, tails) are among the few that a large share of such heads have."""
+        return (self.popularity[heads.pos[:, None], tails] > COMMON_SHARE) & (self.in_degree[tails] > COMMON_COUNT)
+
+    def _promise(self, heads: Heads, stacked: csr_array) -> csr_array:
+        """Each signal shares out one vote, which counts by how usual such a tail is."""
+        count, rows = len(heads.pos), np.arange(stacked.shape[0])
+        stacked = with_values(stacked, stacked.data * self.by_use[stacked.indices])
+        votes = matrix(rows % count, rows, (count, len(rows)), 1 / (stacked.sum(axis=1) + WEAK_SIGNAL)) @ stacked
         left_out = (heads.itself + heads.itself @ self.link).sign()
-        chosen = largest(promise - promise.multiply(left_out), self.length)
+        votes = votes - votes.multiply(left_out)
+        queries, tails = row_ids(votes), votes.indices
+        fit = self.nodes.fit(heads, queries, tails)
+        by_node = np.where(fit > 0, np.sqrt(fit) + LEAST_CHANCE, 0.3)
+        by_pos = LEAST_CHANCE + self.pos_shares[heads.pos[queries], self.profiles.pos[tails]]
+        return with_values(votes, votes.data * by_pos * by_node)
 
-        queries = row_ids(chosen)
-        places = np.arange(chosen.nnz) - chosen.indptr[queries]
-        tails = np.full((chosen.shape[0], self.length), -1)
-        tails[queries, places] = chosen.indices
-        return tails
+    def _pairs(self, heads: Heads, tails: Ids) -> dict[str, np.ndarray]:
+        queries = np.arange(len(tails))[:, None]
+        found = {"popularity": np.sqrt(self.popularity[heads.pos[:, None], tails])}
+        if NODES in heads.profile:
+            found["ontology shared"] = self.nodes.shared(heads, queries, tails)
+            found["ontology fit"] = np.sqrt(self.nodes.fit(heads, queries, tails))
+        for name, rows in self.contexts.items():
+            cosines = (heads.profile[GLOSS] @ rows).toarray()
+            found[f"own gloss cosine{name}"] = np.sqrt(np.take_along_axis(cosines, tails, axis=1))
+        for name, vectors in self.meanings.items():
+            found[f"encoder cosine{name}"] = np.stack(
+                [vectors[row] @ own for row, own in zip(tails, heads.vectors, strict=True)]
+            )
+        return found
 
-    def _sizes(self, heads: Heads, tails: Ids) -> list[np.ndarray]:
-        """How much the graph has at each end, and the text at the tail. Each is broadcastable to `tails`."""
-        network, text = self.network, self.profiles.rows
-        kin = (network.parents, network.children, network.ancestors, network.adjacent)
-        in_graph = [self.out_degree, self.in_degree, *map(row_sizes, kin)]
-        in_text = [row_sizes(text["same_word"]), row_sizes(text["words"])]
-        of_tails = [np.log1p(size)[tails] for size in in_graph + in_text]
-        of_heads = [np.log1p(heads.itself @ size)[:, None] for size in in_graph]
-        return of_tails + of_heads
+    def _sizes(self, heads: Heads, tails: Ids) -> dict[str, np.ndarray]:
+        """How much the graph and the text have at each end. Each is broadcastable to `tails`."""
+        rows, words = self.profiles.rows, [name for name in BAGS if name.kind in ("tokens", "gloss", "nodes")]
+        of_tails = self.in_graph | {
+            "senses": np.log1p(row_sizes(self.profiles.by_kind["same_word"])),
+            **{" ".join(name): np.log1p(row_sizes(rows[name])) for name in words if name in rows},
+        }
+        of_heads = {name: heads.in_graph @ size for name, size in self.in_graph.items()}
+        of_heads |= {" ".join(name): np.log1p(row_sizes(heads.profile[name])) for name in words if name in rows}
+        of_heads |= {"itself": row_sizes(heads.in_graph)}
+        found = {f"tail's {name}": size[tails] for name, size in of_tails.items()}
+        return found | {f"head's {name}": size[:, None] for name, size in of_heads.items()}
 
-    def _parts_of_speech(self, heads: Heads, tails: Ids) -> list[np.ndarray]:
-        of_head, of_tail = heads.pos[:, None], self.profiles.pos[tails]
-        return [of_head == of_tail, *(of_tail == pos for pos in EVERY_POS), *(of_head == pos for pos in EVERY_POS)]
+    def _parts_of_speech(self, heads: Heads, tails: Ids) -> dict[str, np.ndarray]:
+        ends = {"head": heads.pos[:, None], "tail": self.profiles.pos[tails]}
+        found = {
+            f"{end} is {name}": own == pos for end, own in ends.items() for pos, name in enumerate(PARTS_OF_SPEECH)
+        }
+        return found | {"same pos": ends["head"] == ends["tail"]}

@@ -20,9 +20,17 @@ TIED = 1e-4  # scores closer than this tie: a matrix product can round the same 
 
 
 def ranker_ranks(
-    ranker: Ranker, profiles: Profiles, training: pa.Table, test: pa.Table, progress: Progress = lambda done: None
+    ranker: Ranker,
+    profiles: Profiles,
+    training: pa.Table,
+    test: pa.Table,
+    progress: Progress = lambda done: None,
+    without: str = "",
 ) -> NDArray[np.float64]:
-    """The filtered rank of each test edge's tail. One that is not on the shortlist comes last of all synsets."""
+    """The filtered rank of each test edge's tail. One that is not on the shortlist comes last of all synsets.
+
+    The heads are described `without` that view.
+    """
     network, hidden = Network.of(profiles, training), Network.of(profiles, test)
     heads, tails = (profiles.index(test[end].to_numpy()) for end in ("head_id", "tail_id"))
     relations = np.array([link_name(name) for name in test["relation"].to_pylist()])
@@ -31,9 +39,10 @@ def ranker_ranks(
         proposer = Proposer(ranker, profiles, network, relation)
         for chunk in draw_queries(profiles, network, relation, hidden[relation], len(profiles), 0, seed=0).chunks():
             asked = np.sort(chunk.heads)
-            ranked = proposer.rank(Heads.of(profiles, asked))
+            described = Heads.of(profiles, asked).without(lambda name: name.view == without, np.ones(len(asked), bool))
+            ranked = proposer.rank(described)
             edges = np.flatnonzero((relations == relation) & np.isin(heads, asked))
-            row, scores = np.searchsorted(asked, heads[edges]), ranked.scores(ranker.blend)[:, :-1]
+            row, scores = np.searchsorted(asked, heads[edges]), ranked.scores[:, :-1]
             rivals = np.where(values_at(hidden[relation][asked], ranked.tails) > 0, -np.inf, scores)
             listed, place = np.nonzero(ranked.tails[row] == tails[edges, None])
             own, others = scores[row[listed], place][:, None], rivals[row[listed]]

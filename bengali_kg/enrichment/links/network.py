@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.profiles import Profiles
-from bengali_kg.enrichment.sparse import matrix, shares
+from bengali_kg.enrichment.sparse import matrix, row_sizes, shares, values_of
 from bengali_kg.wordnet.links import links
 from bengali_kg.wordnet.relations import HYPERNYMY
 
@@ -40,6 +40,14 @@ class Network:
     def subset(self, keep: np.ndarray) -> Network:
         return Network(self.size, self.relations, self.triples[keep])
 
+    def without_parents(self, heads: Ids) -> Network:
+        """Without any link between those heads and their parents."""
+        is_head, (first, _, second) = np.isin(np.arange(self.size), heads), self.triples.T
+        up, down = (
+            is_head[low] & (values_of(self.parents, low, high) > 0) for low, high in [(first, second), (second, first)]
+        )
+        return self.subset(~up & ~down)
+
     @cached_property
     def adjacent(self) -> csr_array:
         """1 where two synsets are linked in any way."""
@@ -58,6 +66,24 @@ class Network:
     @cached_property
     def children(self) -> csr_array:
         return self.parents.T.tocsr()
+
+    @cached_property
+    def fertile_children(self) -> csr_array:
+        """Each synset's children, by their share of its grandchildren."""
+        return shares(self.children.multiply(row_sizes(self.children)).tocsr(), prior=1)
+
+    @cached_property
+    def classes(self) -> csr_array:
+        """Each synset's parents and, at half the weight, its grandparents."""
+        return self.parents + self.parents @ self.parents / 2
+
+    @cached_property
+    def descendants(self) -> csr_array:
+        return self.ancestors.T.tocsr()
+
+    @cached_property
+    def descendant_counts(self) -> Ids:
+        return row_sizes(self.descendants)
 
     @cached_property
     def ancestors(self) -> csr_array:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.optim.adamw import adamw
 
-PEAK_RATE, WEIGHT_DECAY = 6e-3, 0.05
+PEAK_RATE, WEIGHT_DECAY = 0.012, 0.05
 FIRST_RATE = PEAK_RATE / 25
 LAST_RATE = FIRST_RATE / 10_000
 HIGH_MOMENTUM, LOW_MOMENTUM = 0.95, 0.85

@@ -1,33 +1,21 @@
 """Cutting a synset's words and gloss into weighted pieces. Nothing here knows any one language."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-import pyarrow as pa
+from bengali_kg.enrichment.links.texts import DICTIONARY, ONTOLOGY, OWN, PARALLEL, Text
 
-from bengali_kg.base.relational import query
-from bengali_kg.wordnet.lookup import TEMPORARY_MACROS
-
-
-class Text(NamedTuple):
-    words: list[list[str]]  # each as its tokens
-    gloss: list[str]
-
-
-def texts_of(synsets: pa.Table) -> list[Text]:
-    tokens = query(
-        f"""{TEMPORARY_MACROS};
-        SELECT list_filter([lookup_tokens(word) FOR word IN words], lambda tokens: len(tokens) > 0) AS words,
-            lookup_tokens(coalesce(gloss::TEXT, '')) AS gloss
-        FROM synsets
-        """,
-        synsets=synsets,
-    )
-    return list(map(Text, *tokens.to_pydict().values(), strict=True))
-
-
+STEM = 4  # letters that the forms of a word have in common
 Pieces = Callable[[Text], Iterable[tuple[str, float]]]
+
+
+class Name(NamedTuple):
+    view: str
+    kind: str
+
+
+NODES = Name(ONTOLOGY, "nodes")
 
 
 def _spelling(text: Text) -> Iterator[tuple[str, float]]:
@@ -47,7 +35,9 @@ def _tokens(text: Text) -> Iterator[tuple[str, float]]:
 
 def _gloss(text: Text) -> Iterator[tuple[str, float]]:
     padded = ["^", *text.gloss, "$"] if text.gloss else []
-    yield from ((token, 1) for token in text.gloss)
+    tokens = [*text.gloss, *chain(*text.words)] if text.gloss else []
+    yield from ((token, 1) for token in tokens)
+    yield from ((f"{token[:STEM]}-", 0.5) for token in tokens if len(token) >= STEM)
     yield from ((f"{first} {second}", 0.5) for first, second in pairwise(padded))
 
 
@@ -86,11 +76,14 @@ def _gloss_close(text: Text) -> Iterator[tuple[str, float]]:
     return ((phrase, weight / (len(text.gloss) - i)) for phrase, i, weight in _gloss_phrases(text.gloss))
 
 
-# Synsets are compared by their bags.
-BAGS: dict[str, Pieces] = {"spelling": _spelling, "endings": _endings, "tokens": _tokens, "gloss": _gloss}
-NEAR = {"near_spelling": "spelling", "near_ending": "endings", "near_gloss": "gloss"}
-# These pieces are looked up as words, and so point at other synsets.
-MENTIONS: dict[str, Pieces] = {
+def _closing_stems(text: Text) -> Iterator[tuple[str, float]]:
+    """A Bengali definition ends in its genus, often with an ending, as in মাছবিশেষ."""
+    return ((tokens[-1][:n], 1) for tokens in text.words for n in range(3, len(tokens[-1])))
+
+
+_BAGS = {"spelling": _spelling, "endings": _endings, "tokens": _tokens, "gloss": _gloss, "words": whole_words}
+_NEAR = {"near_spelling": "spelling", "near_ending": "endings", "near_gloss": "gloss"}
+_MENTIONS = {
     "same_word": whole_words,
     "last_part": _last_parts,
     "first_part": _first_parts,
@@ -99,4 +92,19 @@ MENTIONS: dict[str, Pieces] = {
     "gloss_opening": _gloss_opening,
     "gloss_close": _gloss_close,
 }
-TIES = [*NEAR, *MENTIONS]
+
+# Each of these is named by its view and its kind. Synsets are compared by their bags.
+BAGS: dict[Name, Pieces] = {
+    **{Name(view, kind): pieces for view in (OWN, PARALLEL) for kind, pieces in _BAGS.items()},
+    Name(DICTIONARY, "tokens"): _tokens,
+    NODES: whole_words,
+}
+NEAR = {Name(view, kind): Name(view, bag) for view in (OWN, PARALLEL) for kind, bag in _NEAR.items()}
+NEAR |= {Name(DICTIONARY, "near_gloss"): Name(DICTIONARY, "tokens")}
+# These pieces are looked up as words, and so point at other synsets.
+MENTIONS: dict[Name, Pieces] = {
+    **{Name(view, kind): pieces for view in (OWN, PARALLEL) for kind, pieces in _MENTIONS.items()},
+    Name(DICTIONARY, "same_word"): whole_words,
+    Name(DICTIONARY, "last_part"): lambda text: chain(_last_parts(text), _closing_stems(text)),
+    Name(DICTIONARY, "first_part"): _first_parts,
+}

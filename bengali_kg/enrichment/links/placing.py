@@ -9,16 +9,21 @@ from bengali_kg.base.relational import query
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.evidence import Evidence, Names
 from bengali_kg.enrichment.links.network import Network
-from bengali_kg.enrichment.links.pieces import texts_of
-from bengali_kg.enrichment.links.profiles import Heads, Profile, Profiles
+from bengali_kg.enrichment.links.profiles import Encode, Heads, Profile, Profiles, by_kind
 from bengali_kg.enrichment.links.queries import CHUNK
 from bengali_kg.enrichment.links.ranker import Proposer, Ranker
+from bengali_kg.enrichment.links.texts import OWN, Sources, texts_of
 from bengali_kg.enrichment.sparse import matrix
 from bengali_kg.wordnet.relations import HYPERNYMY
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
-# The link that gives a synset of each part of speech its place.
-PLACED_BY = {"noun": HYPERNYMY, "verb": HYPERNYMY, "adjective": "modifies_noun", "adverb": "modifies_verb"}
+# The link that gives a synset of each part of speech its place: the first of these that the wordnet has.
+PLACED_BY = {
+    "noun": [HYPERNYMY],
+    "verb": [HYPERNYMY],
+    "adjective": ["modifies_noun", "similar"],
+    "adverb": ["modifies_verb"],
+}
 
 
 ATTACHMENTS = pa.schema(
@@ -33,22 +38,34 @@ ATTACHMENTS = pa.schema(
 )
 
 
-def attach(ranker: Ranker, profiles: Profiles, synsets: pa.Table, edges: pa.Table, asked: pa.Table) -> pa.Table:
+def attach(
+    ranker: Ranker,
+    profiles: Profiles,
+    sources: Sources,
+    encode: Encode,
+    synsets: pa.Table,
+    edges: pa.Table,
+    asked: pa.Table,
+) -> pa.Table:
     """For each row of `asked`, which has `word`, `pos` and `gloss`: its place as `query`, and its best links."""
-    texts = texts_of(query("SELECT [word] AS words, gloss FROM asked", asked=asked))
-    profile, network, names = profiles.profile_of_new(texts), Network.of(profiles, edges), Names(profiles, synsets)
+    new = query("SELECT NULL::BIGINT AS synset_id, pos, [word] AS words, gloss FROM asked", asked=asked)
+    texts, vectors = texts_of(new, sources), encode(new)
+    profile, network = profiles.profile_of_new(texts, vectors), Network.of(profiles, edges)
+    names = Names(profiles, synsets, sources.parallel_synsets)
     given = pc.index_in(asked["pos"], pa.array(PARTS_OF_SPEECH)).fill_null(-1).to_numpy()
     pos = np.where(given >= 0, given, _likeliest_pos(profiles, profile))
-    relations, rows = np.array([PLACED_BY[name] for name in PARTS_OF_SPEECH])[pos], []
-    for relation in set(relations.tolist()) & set(ranker.relations):
+    placing = [next((own for own in PLACED_BY[name] if own in ranker.relations), "") for name in PARTS_OF_SPEECH]
+    relations, rows = np.array(placing)[pos], []
+    for relation in set(relations.tolist()) - {""}:
         proposer, own = Proposer(ranker, profiles, network, relation), np.flatnonzero(relations == relation)
         for chunk in np.split(own, range(CHUNK, len(own), CHUNK)):
             nowhere = csr_array((len(chunk), len(profiles)), dtype=np.float32)
-            heads = Heads(nowhere, pos[chunk], {name: ties[chunk] for name, ties in profile.items()})
-            tails, confidence = proposer.propose(proposer.rank(heads))
-            evidence = Evidence(proposer.features, heads, names)
+            own_rows = {name: ties[chunk] for name, ties in profile.items()}
+            heads = Heads(nowhere, nowhere, pos[chunk], own_rows, vectors[chunk])
+            tails, confidence = proposer.propose(ranked := proposer.rank(heads))
+            evidence = Evidence(proposer, heads, ranked, names)
             for head, place in np.argwhere(tails >= 0).tolist():
-                text, tail = texts[chunk[head]], tails[head, place]
+                text, tail = texts[OWN][chunk[head]], tails[head, place]
                 written = " ".join([*("_".join(tokens) for tokens in text.words), *text.gloss])
                 found = profiles.ids[tail], confidence[head, place], evidence(head, written, tail)
                 rows.append((chunk[head], relation, *found, PARTS_OF_SPEECH[heads.pos[head]]))
@@ -56,7 +73,8 @@ def attach(ranker: Ranker, profiles: Profiles, synsets: pa.Table, edges: pa.Tabl
 
 
 def _likeliest_pos(profiles: Profiles, profile: Profile) -> Ids:
-    """That of the synsets that end like each word."""
-    votes = profile["near_ending"].power(3) + profile["near_spelling"].power(3) + profile["last_part"]
+    """That of the synsets that are spelled or defined like each word."""
+    kinds = by_kind(profile, len(profiles))
+    votes = sum(kinds[kind].power(3) for kind in ("near_ending", "near_spelling", "near_gloss")) + kinds["last_part"]
     by_pos = matrix(np.arange(len(profiles)), profiles.pos, (len(profiles), len(PARTS_OF_SPEECH)))
     return (votes @ by_pos).toarray().argmax(axis=1)

@@ -12,7 +12,7 @@ from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Profiles
 from bengali_kg.enrichment.links.rules import pos_pairs
 
-CHUNK = 500  # queries whose features are held at a time
+CHUNK = 300  # queries whose features are held at a time
 
 
 class Queries(NamedTuple):

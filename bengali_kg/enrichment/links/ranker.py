@@ -1,19 +1,17 @@
-"""The ranker: a scorer over shortlists, blended with word embeddings, with a confidence for each proposal."""
+"""The ranker: a scorer over shortlists, with a confidence for each proposal."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
-from scipy.sparse import csr_array
 
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.confidence import confidence_inputs
-from bengali_kg.enrichment.links.features import Features
+from bengali_kg.enrichment.links.features import Features, Shortlists
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.rules import Rules
@@ -28,14 +26,13 @@ PROPOSALS = 10
 class Ranker:
     relations: list[str]
     scorer: Weights
-    vectors: Floats  # (synsets, dim): the mean embedding of each synset's words
-    maps: Floats  # (relations, dim, dim): the embedding's score is head @ map @ tail
-    blend: Reals  # the weights of the scorer's score and of the embedding's
     calibration: Reals
+    base_rates: Reals  # by relation: the share of the heads' top proposals that recover a hidden link
 
     def save(self, folder: Path) -> None:
-        arrays = {name: getattr(self, name) for name in ("vectors", "maps", "blend", "calibration")}
-        (folder / "ranker.safetensors").write_bytes(save(arrays))
+        (folder / "ranker.safetensors").write_bytes(
+            save({"calibration": self.calibration, "base_rates": self.base_rates})
+        )
         (folder / "scorer.safetensors").write_bytes(save(self.scorer))
         (folder / "relations.json").write_bytes(json.dumps(self.relations).encode())
 
@@ -44,33 +41,27 @@ class Ranker:
         relations = json.loads((folder / "relations.json").read_bytes())
         return cls(relations, load_file(folder / "scorer.safetensors"), **load_file(folder / "ranker.safetensors"))
 
-    def adapted(self, profiles: Profiles, synsets: pa.Table) -> tuple[Ranker, Profiles]:
-        """For `synsets`, in the place of the `profiles` that it was fitted with. A new synset has no embedding."""
-        edited = Profiles.of(synsets)
-        vectors, known = np.zeros((len(edited), self.vectors.shape[1]), np.float32), np.isin(edited.ids, profiles.ids)
-        vectors[known] = self.vectors[profiles.index(edited.ids[known])]
-        return replace(self, vectors=vectors), edited
-
 
 class Ranked(NamedTuple):
     """Shortlists, each (queries, tails), with what the ranker makes of them."""
 
-    tails: Ids  # -1 where a list is not full
-    parts: Floats  # (queries, tails + 1, 2): the two scores that are blended, last for "no link is missing"
+    lists: Shortlists
+    scores: Floats  # (queries, tails + 1), the last for "no link is missing"
     allowed: NDArray[np.bool_]
     linked: NDArray[np.bool_]  # (queries,): whether the head has the relation already
 
-    def scores(self, blend: Reals) -> Reals:
-        return np.where(np.pad(self.tails >= 0, ((0, 0), (0, 1)), constant_values=True), self.parts @ blend, -np.inf)
+    @property
+    def tails(self) -> Ids:
+        return self.lists.tails
 
-    def beliefs(self, blend: Reals) -> Reals:
-        scores = self.scores(blend)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+    def beliefs(self) -> Reals:
+        """(queries, tails): each tail's share of the softmax."""
+        odds = np.exp(self.scores - self.scores.max(axis=1, keepdims=True), dtype=np.float64)
+        return odds[:, :-1] / odds.sum(axis=1, keepdims=True)
 
-    def best(self, blend: Reals) -> tuple[Ids, Reals]:
+    def best(self) -> tuple[Ids, Reals]:
         """The best tails that may be proposed, or -1, and the belief in each."""
-        beliefs = np.where(self.allowed, self.beliefs(blend)[:, :-1], -1)
+        beliefs = np.where(self.allowed, self.beliefs(), -1)
         order = np.argsort(-beliefs, axis=1, kind="stable")[:, :PROPOSALS]
         beliefs = np.take_along_axis(beliefs, order, axis=1)
         return np.where(beliefs >= 0, np.take_along_axis(self.tails, order, axis=1), -1), beliefs.clip(0)
@@ -83,17 +74,17 @@ class Proposer:
         self.ranker, self.index = ranker, ranker.relations.index(relation)
         self.features, self.rules = Features(profiles, network, relation), Rules(profiles, network, relation)
 
-    def rank(self, heads: Heads, forced: csr_array | None = None) -> Ranked:
-        ranker, (tails, features) = self.ranker, self.features.shortlists(heads, forced)
-        learned = score(ranker.scorer, np.full(len(tails), self.index), features.astype(np.float32), np.concatenate)
-        asked = heads.itself @ ranker.vectors @ ranker.maps[self.index]
-        embedded = np.einsum("qd,qtd->qt", asked, ranker.vectors[tails]) * (tails >= 0)
-        embedded -= embedded.sum(axis=1, keepdims=True) / (tails >= 0).sum(axis=1, keepdims=True).clip(1)
-        parts = np.stack([learned, np.pad(embedded, ((0, 0), (0, 1)))], axis=-1)
-        return Ranked(tails, parts, self.rules.allow(heads, tails), heads.itself @ self.features.out_degree > 0)
+    def rank(self, heads: Heads) -> Ranked:
+        lists = self.features.shortlists(heads)
+        scores = self.scores(lists.features)
+        scores[:, :-1][lists.tails < 0] = -np.inf
+        return Ranked(lists, scores, self.rules.allow(heads, lists.tails), heads.itself @ self.features.out_degree > 0)
+
+    def scores(self, features: Floats) -> Floats:
+        return score(self.ranker.scorer, np.full(len(features), self.index), features, np.concatenate)
 
     def propose(self, ranked: Ranked) -> tuple[Ids, Reals]:
         """(queries, PROPOSALS) tails, the best first or -1, and the confidence in each."""
-        tails, beliefs = ranked.best(self.ranker.blend)
+        tails, beliefs = ranked.best()
         inputs = confidence_inputs(beliefs, self.index, len(self.ranker.relations), ranked.linked)
         return tails, np.minimum.accumulate(confidence(self.ranker.calibration, inputs), axis=1)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.sparse import Floats
 
-HIDDEN = 64
-EPOCHS, MIN_STEPS, BATCH = 4, 150, 64
+HIDDEN, RIVALS = 64, 16
+EPOCHS, MIN_STEPS, BATCH = 6, 100, 128
 
 Weights = dict[str, Floats]
 
@@ -18,21 +18,21 @@ Weights = dict[str, Floats]
 class Examples(NamedTuple):
     relations: Ids  # (queries,)
     features: NDArray[np.float16]  # (queries, tails, features)
-    listed: NDArray[np.bool_]  # (queries, tails): false in the padding
+    weights: Floats  # (queries, tails): how many tails of the list each stands for; 0 in the padding
     hidden: NDArray[np.bool_]  # (queries, tails): true for a link that was held out
 
     @classmethod
     def empty(cls, queries: int, tails: int, features: int) -> Examples:
-        listed, hidden = np.empty((2, queries, tails), np.bool_)
-        return cls(np.empty(queries, np.int64), np.empty((queries, tails, features), np.float16), listed, hidden)
+        weights, hidden = np.empty((queries, tails), np.float32), np.empty((queries, tails), np.bool_)
+        return cls(np.empty(queries, np.int64), np.empty((queries, tails, features), np.float16), weights, hidden)
 
 
 def score(weights: Mapping[str, Any], relations: Any, features: Any, join: Callable[..., Any]) -> Any:
     """(queries, tails + 1) scores, the last for "no link is missing". It takes arrays and tensors alike."""
     scaled = weights["first"] / weights["spread"]
     first = (features @ scaled + (weights["relation"][relations] - weights["mean"] @ scaled)[:, None]).clip(min=0)
-    # The mean over the list tells each tail how strong its rivals are.
-    context = first.mean(1) @ weights["context"] + weights["bias"][relations]
+    # The mean over the head of the list tells each tail how strong its rivals are.
+    context = first[:, :RIVALS].mean(1) @ weights["context"] + weights["bias"][relations]
     tails = (first @ weights["second"] + context[:, None]).clip(min=0) @ weights["out"]
     return join([tails, (context.clip(min=0) @ weights["none"])[:, None]], 1)
 
@@ -62,11 +62,11 @@ def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[floa
     optimiser = OneCycleAdamW([weight.requires_grad_() for weight in learned.values()], steps)
     order = np.concatenate([random.permutation(count) for _ in range(steps * BATCH // count + 1)])
     for step in range(steps):
-        relations, features, listed, hidden = (
+        relations, features, stands_for, hidden = (
             torch.from_numpy(part[order[step * BATCH :][:BATCH]]) for part in examples
         )
-        listed, hidden = pad(listed, (0, 1), value=True), torch.column_stack([hidden, ~hidden.any(1)])
-        chances = score(weights, relations, features.float(), torch.cat).masked_fill(~listed, -1e4).log_softmax(1)
+        offsets, hidden = pad(stands_for.log().clip(min=-1e4), (0, 1)), torch.column_stack([hidden, ~hidden.any(1)])
+        chances = (score(weights, relations, features.float(), torch.cat) + offsets).log_softmax(1)
         optimiser.descend((-(chances * hidden).sum(1) / hidden.sum(1).sqrt()).mean())
         progress(step / steps)
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}

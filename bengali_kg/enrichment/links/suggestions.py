@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from bengali_kg.base.relational import table_of
@@ -13,14 +14,16 @@ from bengali_kg.enrichment.links.evidence import Evidence, Names
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.queries import CHUNK, possible_heads
-from bengali_kg.enrichment.links.ranker import PROPOSALS, Proposer, Ranker
-from bengali_kg.enrichment.sparse import matrix, row_ids, shares, values_at
-from bengali_kg.wordnet.findings import orphans
+from bengali_kg.enrichment.links.ranker import Proposer, Ranked, Ranker
+from bengali_kg.enrichment.sparse import row_ids, row_sizes, shares, values_at
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link
 from bengali_kg.wordnet.relations import relation as meaning_of
 
-ASKED = 4000  # heads for each relation, besides those that lack a parent
-LEAST = 0.01  # the confidence that a proposal needs, unless its head lacks a parent
+ASKED = 3000  # heads for each relation
+LEAST = 0.01  # the confidence that a proposal needs, whatever its relation's base rate
+NEARLY = 0.25  # a tail gives way to a descendant that has so much of its belief
+UNRIVALLED = 0.75  # the share of all the tails' belief that one of the commonest needs
+ROOT_SHARE = 0.02  # of its part of speech. A synset without a parent that has so much below it is a root
 
 
 class Suggestion(NamedTuple):
@@ -32,41 +35,49 @@ class Suggestion(NamedTuple):
     evidence: str
 
 
+class Closed(NamedTuple):
+    """What is not to be proposed."""
+
+    links: pa.Table
+    placed: list[int]  # synsets that need no hypernym: roots, and those whose parent this language lacks
+
+
 def suggest_links(
     ranker: Ranker,
     profiles: Profiles,
-    synsets: pa.Table,
+    names: Names,
     edges: pa.Table,
-    decided: pa.Table,
-    roots: list[int],
+    closed: Closed,
     progress: Callable[[float], None] = lambda done: None,
 ) -> pa.Table:
-    """`decided` links, and hypernyms for `roots`, are not proposed."""
-    network, closed, names = Network.of(profiles, edges), Network.of(profiles, decided), Names(profiles, synsets)
+    network, decided = Network.of(profiles, edges), Network.of(profiles, closed.links)
     relations = [name for name in ranker.relations if meaning_of(name).forward]
     found: dict[tuple[int, str, int], Suggestion] = {}
     for done, relation in enumerate(relations):
         proposer, possible = Proposer(ranker, profiles, network, relation), possible_heads(profiles, network, relation)
-        lacking = np.zeros_like(possible)
         if relation == HYPERNYMY:
-            possible &= ~np.isin(profiles.ids, roots)
-            lacking = possible & np.isin(profiles.ids, orphans(synsets, edges)["synset_id"].to_numpy())
-        for rows, least in [(np.flatnonzero(lacking), 0), (_promising(proposer, possible & ~lacking), LEAST)]:
-            for start in range(0, len(rows), CHUNK):
-                for suggestion in _suggest(
-                    proposer, relation, rows[start : start + CHUNK], closed[relation], least, names
-                ):
-                    link = forward_link(suggestion.head_id, relation, suggestion.tail_id)
-                    found.setdefault(link, suggestion)  # a symmetric link is found twice
-                progress(done / len(relations))
+            possible &= ~np.isin(profiles.ids, closed.placed) & ~_is_root(profiles, network)
+        rows = _promising(proposer, possible)
+        for start in range(0, len(rows), CHUNK):
+            for suggestion in _suggest(proposer, relation, rows[start : start + CHUNK], decided[relation], names):
+                link = forward_link(suggestion.head_id, relation, suggestion.tail_id)
+                found.setdefault(link, suggestion)  # a symmetric link is found twice
+            progress(done / len(relations))
     ordered = sorted(found.values(), key=lambda row: (-row.confidence, row.head_id, row.relation, row.rank))
     return table_of(ordered, *Suggestion._fields)
+
+
+def _is_root(profiles: Profiles, network: Network) -> NDArray[np.bool_]:
+    is_large = network.descendant_counts > ROOT_SHARE * np.bincount(profiles.pos)[profiles.pos]
+    return is_large & (network.descendant_counts > 1) & (row_sizes(network.parents) == 0)
 
 
 def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
     """The heads whose nearest synsets agree most on a tail that they lack. Asking every head would take too long."""
     profiles, link, rows = proposer.features.profiles, proposer.features.link, np.flatnonzero(possible)
-    near = sum(profiles.rows[name][rows].power(2) for name in ("near_spelling", "near_gloss", "same_word", "last_part"))
+    near = sum(
+        profiles.by_kind[kind][rows].power(2) for kind in ("near_spelling", "near_gloss", "same_word", "last_part")
+    )
     votes = shares((near + proposer.features.network.step[rows]) @ link, prior=0.5)
     new = votes - votes.multiply(proposer.rules.taken[rows].sign())
     promise = np.zeros(len(rows))
@@ -77,33 +88,35 @@ def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
     return rows[np.argsort(-promise, kind="stable")[:ASKED]]
 
 
-def _suggest(
-    proposer: Proposer, relation: str, rows: Ids, closed: csr_array, least: float, names: Names
-) -> Iterator[Suggestion]:
+def _suggest(proposer: Proposer, relation: str, rows: Ids, decided: csr_array, names: Names) -> Iterator[Suggestion]:
     profiles = proposer.features.profiles
-    heads, closed = Heads.of(profiles, rows), closed[rows]
-    ranked = proposer.rank(heads, None if least else _fallbacks(proposer, heads, closed))
-    tails, confidence = proposer.propose(
-        ranked._replace(allowed=ranked.allowed & (values_at(closed, ranked.tails) == 0))
+    ranked = proposer.rank(heads := Heads.of(profiles, rows))
+    ranked = ranked._replace(allowed=ranked.allowed & (values_at(decided[rows], ranked.tails) == 0))
+    ranked = ranked._replace(
+        allowed=ranked.allowed
+        & ~_has_a_nearer(proposer.features.network, ranked)
+        & ~_is_a_safe_bet(proposer, heads, ranked)
     )
-    evidence = Evidence(proposer.features, heads, names)
-    for query, place in np.argwhere((tails >= 0) & (confidence >= least)).tolist():
-        tail = tails[query, place]
-        head_id, tail_id = profiles.ids[[rows[query], tail]].tolist()
-        yield Suggestion(
-            head_id,
-            relation,
-            tail_id,
-            place + 1,
-            float(confidence[query, place]),
-            evidence(query, names.text(rows[query]), tail),
-        )
+    tails, confidence = proposer.propose(ranked)
+    evidence, least = Evidence(proposer, heads, ranked, names), max(LEAST, proposer.ranker.base_rates[proposer.index])
+    for query, place in np.argwhere((tails >= 0) & (confidence > least)).tolist():
+        head, tail = rows[query], tails[query, place]
+        head_id, tail_id = profiles.ids[[head, tail]].tolist()
+        why = evidence(query, names.text(head), tail)
+        yield Suggestion(head_id, relation, tail_id, place + 1, float(confidence[query, place]), why)
 
 
-def _fallbacks(proposer: Proposer, heads: Heads, closed: csr_array) -> csr_array:
-    """The commonest tails that each head may have. The shortlist of a synset near the top is mostly its descendants."""
-    order = np.argsort(-proposer.features.in_degree, kind="stable")
-    fitting = proposer.rules.pairs[:, proposer.features.profiles.pos[order]]
-    free = fitting[heads.pos] & ~(proposer.rules.barred(heads) + closed).astype(bool).toarray()[:, order]
-    chosen = [order[np.flatnonzero(row)[:PROPOSALS]] for row in free]
-    return matrix(np.repeat(np.arange(len(chosen)), [len(row) for row in chosen]), np.concatenate(chosen), closed.shape)
+def _has_a_nearer(network: Network, ranked: Ranked) -> NDArray[np.bool_]:
+    """(queries, tails): whether a descendant of the tail is nearly as likely. A link to that would imply this one."""
+    tails, beliefs = ranked.best()
+    queries, places = np.nonzero(tails >= 0)
+    above = network.ancestors[tails[queries, places]]
+    best_below = np.zeros((len(tails), network.size + 1), np.float32)
+    np.maximum.at(best_below, (queries[row_ids(above)], above.indices), beliefs[queries, places][row_ids(above)])
+    return np.take_along_axis(best_below, ranked.tails, axis=1) > NEARLY * ranked.beliefs()
+
+
+def _is_a_safe_bet(proposer: Proposer, heads: Heads, ranked: Ranked) -> NDArray[np.bool_]:
+    """(queries, tails): whether it is one of the commonest tails, which are often a guess, and yet has rivals."""
+    beliefs, is_common = ranked.beliefs(), proposer.features.is_common(heads, ranked.tails)
+    return is_common & (beliefs < UNRIVALLED * beliefs.sum(axis=1, keepdims=True))

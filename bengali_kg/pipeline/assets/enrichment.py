@@ -10,20 +10,22 @@ from bengali_kg.editing.settlement import settle
 from bengali_kg.editing.verdicts import Entry
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.tasks import Progress
+from bengali_kg.enrichment.links.texts import Sources
 from bengali_kg.evaluation.encoding import triple_table
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import WHOLE
 from bengali_kg.pipeline.declaring import asset
 from bengali_kg.pipeline.recording import record_in
 from bengali_kg.pipeline.tasks import each_fold, each_of
-from bengali_kg.warehouse.decisions import DECIDED, ROOTS
+from bengali_kg.warehouse.decisions import DECIDED, ROOTS, UNDER_A_FOREIGN_PARENT
 from bengali_kg.warehouse.records import SUGGESTION_HISTORY
 from bengali_kg.warehouse.settled import settled_tables
-from bengali_kg.warehouse.tables import FINDINGS, PREDICTED_TRIPLES, SUGGESTIONS
+from bengali_kg.warehouse.tables import FINDINGS, MOVES, PREDICTED_TRIPLES, SUGGESTIONS
 from bengali_kg.wordnet.findings import find_faults
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
+    from bengali_kg.enrichment.links.encoder import Encodings
     from bengali_kg.enrichment.links.profiles import Profiles
     from bengali_kg.enrichment.links.ranker import Ranker
 
@@ -38,6 +40,10 @@ def findings(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.
 def suggestions(
     ranker: Ranker,
     profiles: Profiles,
+    encodings: Encodings,
+    parallel_synsets: pa.Table,
+    ontology: pa.Table,
+    dictionary: pa.Table,
     decisions: Sequence[Entry],
     synsets: pa.Table,
     edges: pa.Table,
@@ -47,14 +53,34 @@ def suggestions(
     progress: Progress,
 ) -> pa.Table:
     """For the wordnet as reviewers have left it, and without any link that they have decided."""
-    from bengali_kg.enrichment.links.suggestions import suggest_links
+    from bengali_kg.enrichment.links.evidence import Names
+    from bengali_kg.enrichment.links.profiles import Profiles
+    from bengali_kg.enrichment.links.suggestions import Closed, suggest_links
 
     settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
-    synsets, edges = settled["edited_synsets"], settled["edited_edges"]
+    synsets, sources = settled["edited_synsets"], Sources(parallel_synsets, ontology, dictionary)
     if not synsets.equals(base_synsets):
-        ranker, profiles = ranker.adapted(profiles, synsets)
-    decided, roots = query(DECIDED, **settled), query(ROOTS, **settled)["head_id"].to_pylist()
-    return suggest_links(ranker, profiles, synsets, edges, decided, roots, progress)
+        profiles = Profiles.of(synsets, sources, encodings, kept=profiles.rows)
+    placed = query(f"{ROOTS} UNION {UNDER_A_FOREIGN_PARENT}", **settled, foreign_edges=foreign_edges)
+    closed = Closed(query(DECIDED, **settled), placed["head_id"].to_pylist())
+    return suggest_links(
+        ranker, profiles, Names(profiles, synsets, parallel_synsets), settled["edited_edges"], closed, progress
+    )
+
+
+@asset(MOVES, each=each_fold([WHOLE]))
+def moves(
+    ranker: Ranker,
+    profiles: Profiles,
+    parallel_synsets: pa.Table,
+    base_synsets: pa.Table,
+    base_edges: pa.Table,
+    progress: Progress,
+) -> pa.Table:
+    from bengali_kg.enrichment.links.evidence import Names
+    from bengali_kg.enrichment.links.moves import suggest_moves
+
+    return suggest_moves(ranker, profiles, Names(profiles, base_synsets, parallel_synsets), base_edges, progress)
 
 
 @asset(PREDICTED_TRIPLES, each=each_of("model", folds=FOLDS[:1], protocol=PAPER_PROTOCOL))

@@ -8,10 +8,11 @@ import pyarrow as pa
 
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.tasks import Progress
+from bengali_kg.enrichment.links.texts import ONTOLOGY
 from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.encoding import rank_table
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
-from bengali_kg.evaluation.leak_free import LEAK_FREE, edges_of
+from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY, edges_of
 from bengali_kg.evaluation.leakage import measure_leakage
 from bengali_kg.evaluation.metrics import relation_metrics, summarise
 from bengali_kg.evaluation.new_words import NEW_WORDS, word_rank_table, words_of
@@ -19,7 +20,14 @@ from bengali_kg.evaluation.paper import PUBLISHED
 from bengali_kg.evaluation.synsets import edge_rank_table, embedding_ranks, tail_ranks
 from bengali_kg.pipeline.declaring import asset
 from bengali_kg.pipeline.recording import record_evaluations, record_in, split_facts
-from bengali_kg.pipeline.tasks import each_baseline, each_experiment, each_fold, each_of, each_word_baseline
+from bengali_kg.pipeline.tasks import (
+    each_baseline,
+    each_experiment,
+    each_fold,
+    each_of,
+    each_ranking,
+    each_word_baseline,
+)
 from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.records import METRIC_HISTORY
 from bengali_kg.warehouse.tables import CALIBRATION, EVALUATION_SUMMARY, LEAKAGE, METRICS, RANKS
@@ -87,20 +95,22 @@ def leak_free_baseline_ranks(
     return edge_rank_table(base_synsets, test, tail_ranks(baseline, base_synsets, training, test))
 
 
-@asset(RANKS, each=each_of("ranker", if_any=True))
+@asset(RANKS, each=each_ranking)
 def leak_free_ranker_ranks(
     ranker: Ranker,
     profiles: Profiles,
     base_synsets: pa.Table,
     training_edges: pa.Table,
     edge_folds: pa.Table,
+    model_name: str,
     fold: int,
     progress: Progress,
 ) -> pa.Table:
     from bengali_kg.enrichment.links.measuring import ranker_ranks
 
     training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
-    return edge_rank_table(base_synsets, test, ranker_ranks(ranker, profiles, training, test, progress))
+    without = ONTOLOGY if model_name == NO_ONTOLOGY else ""
+    return edge_rank_table(base_synsets, test, ranker_ranks(ranker, profiles, training, test, progress, without))
 
 
 @asset(RANKS, each=each_of("word_ranker", if_any=True))

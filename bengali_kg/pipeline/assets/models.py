@@ -9,11 +9,11 @@ import pyarrow as pa
 from bengali_kg.embedding.devices import settled
 from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.recipe import Recipe
-from bengali_kg.embedding.recipes import RANKER_EMBEDDING
 from bengali_kg.embedding.tasks import Progress
+from bengali_kg.enrichment.links.texts import Sources
 from bengali_kg.evaluation.encoding import split_of
 from bengali_kg.evaluation.folds import FOLDS
-from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs, word_graph
+from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs
 from bengali_kg.evaluation.search import run_trial, trial_metrics
 from bengali_kg.pipeline.declaring import Files, Made, asset
 from bengali_kg.pipeline.recording import record_trainings
@@ -23,7 +23,7 @@ from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.tables import TRIALS
 
 if TYPE_CHECKING:
-    from bengali_kg.embedding.model import Model
+    from bengali_kg.enrichment.links.encoder import Encodings
     from bengali_kg.enrichment.links.profiles import Profiles
     from bengali_kg.enrichment.links.ranker import Ranker
 
@@ -40,11 +40,15 @@ MODEL = Files(
 PROFILES = Files(
     "profiles", "What the synsets' words and glosses say of them.", "bengali_kg.enrichment.links.profiles:Profiles"
 )
-EMBEDDING = Files("ranker_embedding", "A small ComplEx for each ranker, without the validation pairs.", MODEL.kind)
+ENCODINGS = Files(
+    "encodings",
+    "A sentence encoder's vector for each synset, if the setting `encoder` names one.",
+    "bengali_kg.enrichment.links.encoder:Encodings",
+)
 RANKER = Files(
     "ranker",
-    "Ranks a synset's missing links by spelling, glosses, the graph and embeddings. One is fitted for each leak-free "
-    "fold, and one on the whole wordnet.",
+    "Ranks a synset's missing links by its words and glosses in each language, the ontology and the graph. One is "
+    "fitted for each leak-free fold, and one on the whole wordnet.",
     "bengali_kg.enrichment.links.ranker:Ranker",
 )
 RANKERS_AT_ONCE = 2  # each holds a gigabyte or so of features
@@ -64,26 +68,20 @@ def model(split: Split, model_name: str, recipe: Recipe, device: str, native_bf1
     return Made(trained, _training_facts(recipe, exact, losses))
 
 
+@asset(ENCODINGS, record=lambda run, made: run.remember("encoder"))
+def encodings(base_synsets: pa.Table, encoder: str, device: str, progress: Progress) -> Encodings:
+    from bengali_kg.enrichment.links.encoder import Encodings
+
+    return Encodings.of(encoder, base_synsets, device, progress)
+
+
 @asset(PROFILES)
-def profiles(base_synsets: pa.Table) -> Profiles:
+def profiles(
+    base_synsets: pa.Table, parallel_synsets: pa.Table, ontology: pa.Table, dictionary: pa.Table, encodings: Encodings
+) -> Profiles:
     from bengali_kg.enrichment.links.profiles import Profiles
 
-    return Profiles.of(base_synsets)
-
-
-@asset(EMBEDDING, each=each_fold((*FOLDS, WHOLE)), record=record_trainings)
-def ranker_embedding(
-    base_senses: pa.Table,
-    training_edges: pa.Table,
-    edge_validation: pa.Table,
-    fold: int,
-    device: str,
-    native_bf16: bool,
-    progress: Progress,
-) -> Made:
-    split = word_graph(base_senses, without_pairs(edges_of(training_edges, fold), edge_validation))
-    trained, facts = model(split, "complex", RANKER_EMBEDDING, device, native_bf16, progress)
-    return Made(trained, facts | {"protocol": LEAK_FREE, "model": "complex", "recipe": "ranker", "engine": "torch"})
+    return Profiles.of(base_synsets, Sources(parallel_synsets, ontology, dictionary), encodings)
 
 
 @asset(
@@ -94,8 +92,6 @@ def ranker_embedding(
 )
 def ranker(
     profiles: Profiles,
-    ranker_embedding: Model,
-    base_senses: pa.Table,
     training_edges: pa.Table,
     edge_validation: pa.Table,
     fold: int,
@@ -104,7 +100,7 @@ def ranker(
     from bengali_kg.enrichment.links.fitting import fit_ranker
 
     edges = without_pairs(edges_of(training_edges, fold), edge_validation)
-    return fit_ranker(profiles, base_senses, edges, edge_validation, ranker_embedding, float(fold != WHOLE), progress)
+    return fit_ranker(profiles, edges, edge_validation, float(fold != WHOLE), progress)
 
 
 @asset(TRIALS, each=each_trial, record=record_trainings, is_outdated=recipe_has_changed)

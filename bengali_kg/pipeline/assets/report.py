@@ -40,6 +40,7 @@ def report(
     calibration: pa.Table,
     findings: pa.Table,
     suggestions: pa.Table,
+    moves: pa.Table,
     word_suggestions: pa.Table,
     common_words: pa.Table,
     parallel_synsets: pa.Table,
@@ -63,5 +64,7 @@ def report(
         "thesaurus": thesaurus,
     }
     settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
-    with connect_to(**wordnet, **scores, **words, **settled, findings=findings, suggestions=suggestions) as views:
+    with connect_to(
+        **wordnet, **scores, **words, **settled, findings=findings, suggestions=suggestions, moves=moves
+    ) as views:
         return render(views, release | source.facts, triples.facts["rows"], model)

@@ -12,15 +12,21 @@ from bengali_kg.warehouse.tables import (
     CHANGES,
     EDGES,
     FOREIGN_EDGES,
+    ONTOLOGY,
+    ONTOLOGY_NODES,
     PARALLEL_SYNSETS,
     REJECTED_ROWS,
     SENSES,
     SOURCE,
+    SOURCE_IDS,
     SYNSETS,
 )
 from bengali_kg.wordnet.parse import parse_source
 
-PARSED = (SYNSETS, SENSES, EDGES, FOREIGN_EDGES, PARALLEL_SYNSETS, REJECTED_ROWS, BASE_SYNSETS, BASE_SENSES, BASE_EDGES)
+PARSED = (
+    *(SYNSETS, SENSES, EDGES, FOREIGN_EDGES, REJECTED_ROWS, BASE_SYNSETS, BASE_SENSES, BASE_EDGES),
+    *(SOURCE_IDS, PARALLEL_SYNSETS, ONTOLOGY, ONTOLOGY_NODES),
+)
 
 add_step(Step("wordnet", (SOURCE, *PARSED, CHANGES), work=take_release))
 add_step(Step("wordnet", (DECISIONS,), work=lambda run, step: None))  # the log is always read as it stands
