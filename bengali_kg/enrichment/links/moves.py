@@ -20,7 +20,7 @@ from bengali_kg.wordnet.relations import HYPERNYMY
 PARTS = 8
 MOST = 40_000  # heads. Of a larger wordnet, those whose parent has the most children are asked
 NEARER = 0.6  # the belief that a descendant of the stated parent needs
-ELSEWHERE, HOPELESS = 0.5, 0.002  # that which an unrelated synset needs, where the stated parent has no more than this
+ELSEWHERE = 0.5  # that which an unrelated synset needs, where the stated parent is not even on the shortlist
 UNUSUAL = 0.01  # the most often that the head's node may lead to that of a doubtful parent
 BRANCH = 0.15  # of all synsets
 
@@ -56,11 +56,11 @@ def _moves(proposer: Proposer, whole: Network, rows: Ids, names: Names) -> Itera
     ranked = ranked._replace(allowed=ranked.allowed & (values_at(whole.descendants[rows], ranked.tails) == 0))
     tails, beliefs = ranked.best()
     best, belief = tails[:, 0], beliefs[:, 0]
-    belief_in_stated = (ranked.beliefs() * (ranked.tails == stated[:, None])).sum(axis=1)
+    is_listed = (ranked.tails == stated[:, None]).any(axis=1)
 
     is_nearer = (values_of(whole.ancestors, best, stated) > 0) & (belief >= NEARER)
     is_nearer &= ~proposer.features.is_common(heads, best[:, None])[:, 0]
-    is_doubtful = (belief >= ELSEWHERE) & (belief_in_stated <= HOPELESS) & ~_are_kin(whole, stated, best)
+    is_doubtful = (belief >= ELSEWHERE) & ~is_listed & ~_are_kin(whole, stated, best)
     is_doubtful &= proposer.features.nodes.fit(heads, np.arange(len(rows)), stated) < UNUSUAL
     evidence = Evidence(proposer, heads, ranked, names)
     for query in np.flatnonzero((best >= 0) & (is_nearer | is_doubtful)).tolist():

@@ -22,7 +22,10 @@ from bengali_kg.wordnet.relations import relation as meaning_of
 ASKED = 3000  # heads for each relation
 LEAST = 0.01  # the confidence that a proposal needs, whatever its relation's base rate
 NEARLY = 0.25  # a tail gives way to a descendant that has so much of its belief
-UNRIVALLED = 0.75  # the share of all the tails' belief that one of the commonest needs
+LEAST_IF_COMMON = (
+    0.5  # that which one of the commonest tails needs. Below it, such a link is a safe guess that says little
+)
+STANDS_OUT = 0.25  # the share of the belief in all its rivals that a tail needs. Many weak guesses are all wrong
 ROOT_SHARE = 0.02  # of its part of speech. A synset without a parent that has so much below it is a root
 
 
@@ -91,14 +94,12 @@ def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
 def _suggest(proposer: Proposer, relation: str, rows: Ids, decided: csr_array, names: Names) -> Iterator[Suggestion]:
     profiles = proposer.features.profiles
     ranked = proposer.rank(heads := Heads.of(profiles, rows))
-    ranked = ranked._replace(allowed=ranked.allowed & (values_at(decided[rows], ranked.tails) == 0))
-    ranked = ranked._replace(
-        allowed=ranked.allowed
-        & ~_has_a_nearer(proposer.features.network, ranked)
-        & ~_is_a_safe_bet(proposer, heads, ranked)
-    )
+    is_open = (values_at(decided[rows], ranked.tails) == 0) & ~_has_a_nearer(proposer.features.network, ranked)
+    beliefs = ranked.beliefs() * ranked.allowed * is_open
+    ranked = ranked._replace(allowed=beliefs > STANDS_OUT * beliefs.sum(axis=1, keepdims=True))
     tails, confidence = proposer.propose(ranked)
-    evidence, least = Evidence(proposer, heads, ranked, names), max(LEAST, proposer.ranker.base_rates[proposer.index])
+    evidence, base_rate = Evidence(proposer, heads, ranked, names), proposer.ranker.base_rates[proposer.index]
+    least = np.where(proposer.features.is_common(heads, tails), LEAST_IF_COMMON, max(LEAST, base_rate))
     for query, place in np.argwhere((tails >= 0) & (confidence > least)).tolist():
         head, tail = rows[query], tails[query, place]
         head_id, tail_id = profiles.ids[[head, tail]].tolist()
@@ -114,9 +115,3 @@ def _has_a_nearer(network: Network, ranked: Ranked) -> NDArray[np.bool_]:
     best_below = np.zeros((len(tails), network.size + 1), np.float32)
     np.maximum.at(best_below, (queries[row_ids(above)], above.indices), beliefs[queries, places][row_ids(above)])
     return np.take_along_axis(best_below, ranked.tails, axis=1) > NEARLY * ranked.beliefs()
-
-
-def _is_a_safe_bet(proposer: Proposer, heads: Heads, ranked: Ranked) -> NDArray[np.bool_]:
-    """(queries, tails): whether it is one of the commonest tails, which are often a guess, and yet has rivals."""
-    beliefs, is_common = ranked.beliefs(), proposer.features.is_common(heads, ranked.tails)
-    return is_common & (beliefs < UNRIVALLED * beliefs.sum(axis=1, keepdims=True))
