@@ -84,3 +84,14 @@ def nearest(rows: csr_array, columns: csr_array, count: int, least: float) -> cs
     found = sp_matmul_topn(left, csr_matrix(columns), count, least)
     starts = found.indptr[np.searchsorted(filled, np.arange(rows.shape[0] + 1))]
     return csr_array((found.data, found.indices, starts), (rows.shape[0], columns.shape[1]))
+
+
+def dots_at(rows: csr_array, others: csr_array, chosen: NDArray[np.int64]) -> Floats:
+    """The dot product of each of `rows` with its own `chosen` rows of `others`."""
+    used, places = np.unique(rows.indices), np.full(rows.shape[1], -1, np.int32)
+    places[used] = np.arange(len(used))
+    dense = np.zeros((rows.shape[0], len(used) + 1), np.float32)
+    dense[row_ids(rows), places[rows.indices]] = rows.data
+    theirs = others[chosen.ravel()]
+    owners = np.repeat(np.arange(len(chosen)), np.diff(theirs.indptr[:: chosen.shape[1]]))
+    return with_values(theirs, theirs.data * dense[owners, places[theirs.indices]]).sum(axis=1).reshape(chosen.shape)

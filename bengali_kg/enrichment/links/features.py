@@ -15,8 +15,10 @@ from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.signals import Signals
 from bengali_kg.enrichment.sparse import (
     Floats,
+    dots_at,
     largest,
     matrix,
+    nearest,
     ranked_columns,
     row_ids,
     row_sizes,
@@ -32,7 +34,7 @@ POPULAR = 200  # of the relation's commonest tails, which get a vote too
 COMMON_SHARE, COMMON_COUNT = 0.02, 50  # of the heads
 WEAK_SIGNAL = 0.05  # added to a signal's sum, so that one with little in it has little say
 LEAST_CHANCE = 0.02  # so that no kind of tail is ruled out
-GLOSS = Name("own", "gloss")
+GLOSS, GLOSS_PIECES = Name("own", "gloss"), 100  # of the glosses around a tail, the weightiest pieces count
 EVERY_POS = range(len(PARTS_OF_SPEECH))
 
 
@@ -65,11 +67,9 @@ class Features:
         sizes = {name: row_sizes(rows) for name, rows in (kin | {"neighbours": network.adjacent}).items()}
         sizes |= {"tails": self.out_degree, "heads": self.in_degree, "descendants": network.descendant_counts}
         self.in_graph = {name: np.log1p(size, dtype=np.float32) for name, size in sizes.items()}
-        around = {"": None, " heads": self.back, " parents": network.parents} if GLOSS in profiles.rows else {}
-        self.contexts = {
-            name: (profiles.rows[GLOSS] if step is None else unit_rows(step @ profiles.rows[GLOSS])).T.tocsr()
-            for name, step in around.items()
-        }
+        self.glosses = {"": profiles.rows[GLOSS]} if GLOSS in profiles.rows else {}
+        for name, step in {" heads": self.back, " parents": network.parents}.items() if self.glosses else ():
+            self.glosses[name] = unit_rows(nearest(step, profiles.rows[GLOSS], GLOSS_PIECES, 0))
         self.meanings = {"": profiles.vectors} if profiles.vectors.size else {}
         if self.meanings:
             self.meanings |= {" heads": shares(self.back) @ profiles.vectors}
@@ -119,9 +119,8 @@ class Features:
         if NODES in heads.profile:
             found["ontology shared"] = self.nodes.shared(heads, queries, tails)
             found["ontology fit"] = np.sqrt(self.nodes.fit(heads, queries, tails))
-        for name, rows in self.contexts.items():
-            cosines = (heads.profile[GLOSS] @ rows).toarray()
-            found[f"own gloss cosine{name}"] = np.sqrt(np.take_along_axis(cosines, tails, axis=1))
+        for name, rows in self.glosses.items():
+            found[f"own gloss cosine{name}"] = np.sqrt(dots_at(heads.profile[GLOSS], rows, tails))
         for name, vectors in self.meanings.items():
             found[f"encoder cosine{name}"] = np.stack(
                 [vectors[row] @ own for row, own in zip(tails, heads.vectors, strict=True)]

@@ -25,7 +25,7 @@ NEARLY = 0.25  # a tail gives way to a descendant that has so much of its belief
 LEAST_IF_COMMON = (
     0.5  # that which one of the commonest tails needs. Below it, such a link is a safe guess that says little
 )
-STANDS_OUT = 0.25  # the share of the belief in all its rivals that a tail needs. Many weak guesses are all wrong
+STANDS_OUT = 0.4  # the share of the belief in all its rivals that a tail needs. Many weak guesses are all wrong
 ROOT_SHARE = 0.02  # of its part of speech. A synset without a parent that has so much below it is a root
 
 
