@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -9,7 +10,7 @@ from bengali_kg.pipeline.computing import read_value
 from bengali_kg.wordnet.links import edge_table, links
 from bengali_kg.wordnet.relations import may_link
 from bengali_kg.wordnet.sample import SAMPLE
-from tests.helpers import bengali_kg, parse, query, rows
+from tests.helpers import bengali_kg, parse, query, rows, run_steps
 
 TABLES = parse(SAMPLE)
 KNOWN = set(rows(links(TABLES["edges"])))
@@ -47,20 +48,23 @@ def test_roots_are_left_alone_and_no_proposal_is_below_its_base_rate(default_run
 def test_a_synset_that_hangs_too_high_or_in_the_wrong_place_is_moved(default_run):
     store = Warehouse(default_run[0]).store()
     ranker, profiles = (read_value(store, store.current().all(name)[0]) for name in ("ranker", "profiles"))
-    wrong = {900041: 900003, 900099: 900256}  # রুই মাছ under animals, and আমগাছ under instruments
+    wrong = {900041: 900003, 900099: 900254}  # রুই মাছ under প্রাণী, and আমগাছ under হাঁড়ি
     edges = [(head, name, wrong.get(head, tail)) for head, name, tail in KNOWN if name == "hypernymy"]
     names = Names(profiles, TABLES["synsets"], read_value(store, store.current().one("parallel_synsets")))
     found = {row[0]: row[2:5] for row in rows(suggest_moves(ranker, profiles, names, edge_table(edges)))}
-    assert (found[900041], found[900099]) == ((900003, 900040, "nearer"), (900256, 900098, "doubtful"))
+    assert (found[900041], found[900099]) == ((900003, 900040, "nearer"), (900254, 900098, "doubtful"))
     assert len(found) < 10
 
 
-def test_a_move_goes_through_review(complete, sheet, submit):
-    (head, old, new), *others = query(complete, "SELECT head_id, tail_id, new_tail_id FROM moves")
+def test_a_move_goes_through_review(complete, sheet, submit, monkeypatch):
+    monkeypatch.setattr("bengali_kg.enrichment.links.moves.NEARER", 0.05)  # as the sample has no such fault
+    shutil.rmtree(complete / "artifacts/moves")
+    run_steps(complete, "moves")
+    (head, old, new), *others = query(complete, sql := "SELECT head_id, tail_id, new_tail_id FROM moves ORDER BY 1")
     submit("a", *(row | {"verdict": "yes"} for row in sheet("--kind", "moves") if row["head_id"] == str(head)))
     parents = query(complete, "SELECT tail_id FROM links WHERE head_id = ? AND relation = 'hypernymy'", head)
     assert parents == [(new,)] != [(old,)]
-    assert query(complete, "SELECT head_id, tail_id, new_tail_id FROM moves") == others
+    assert query(complete, sql) == others
 
 
 def test_the_hypernyms_that_the_sample_leaves_out_are_found(default_run):

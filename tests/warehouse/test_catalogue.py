@@ -27,6 +27,7 @@ EMPTY_FOR_THE_SAMPLE = (
     "trials",
     "changes",
     "thesaurus",
+    "moves",
     "ontology",
     "ontology_nodes",
     "source_ids",

@@ -38,7 +38,7 @@ def _shared(says: str, view: str, kinds: list[str], bags: list[str]) -> Reason:
 
 _SPELLED = ["near_spelling", "near_ending"], ["spelling", "endings", "tokens"]
 _PARTS = ["last_part", "suffix", "first_part", "stem"]
-_GLOSS = ["gloss_opening", "gloss_close"]
+_GLOSS = ["gloss_opening", "gloss_head", "gloss_first", "gloss_close"]
 KNOWN = [
     _direct("A word of it has {} as its last part", OWN, "last_part", "suffix"),
     _direct("A word of it contains {}", OWN, "first_part", "stem"),

@@ -24,7 +24,7 @@ PARTS, FEW_PARTS, FEW_LINKS = 10, 4, 5000  # each part has a fixed cost, which a
 MOST, MOST_BACKWARD, SPARE = 2600, 300, 60
 # Of a shortlist, it learns from the first tails, and from a sample of the others that stands for them all.
 FIRST, SAMPLED = 40, 24
-KINDS_OF_HEAD = 16  # one in so many is made to look like each kind of new synset
+KINDS, FEW_KINDS = 16, 5  # one head in so many is made to look like each kind of new synset; more, in a small wordnet
 
 
 class Exercise(NamedTuple):
@@ -40,6 +40,7 @@ def cross_fitted_examples(
     profiles: Profiles, network: Network, relations: list[str], progress: Callable[[float], None]
 ) -> Examples:
     exercises = list(_exercises(profiles, network, relations))
+    kinds = KINDS if len(network.triples) > FEW_LINKS else FEW_KINDS
     total = sum(len(exercise.queries.heads) for exercise in exercises)
 
     # The features are most of a run's memory. So they go straight to their place, and an exercise is dropped once done.
@@ -49,7 +50,7 @@ def cross_fitted_examples(
         features = Features(profiles, exercise.shown, exercise.relation)
         for chunk in exercise.queries.chunks():
             hidden = exercise.hidden[chunk.heads]
-            heads = _disguised(Heads.of(profiles, chunk.heads), chunk.heads % KINDS_OF_HEAD, row_sizes(hidden) > 0)
+            heads = _disguised(Heads.of(profiles, chunk.heads), chunk.heads % kinds, row_sizes(hidden) > 0)
             tails, found, _ = features.shortlists(heads, partial(_thinned, hidden=hidden, random=random))
             examples = examples or Examples.empty(total, *found.shape[1:])
             rows, is_hidden = slice(done, done + len(chunk.heads)), values_at(hidden, tails) > 0

@@ -1,11 +1,12 @@
 """Cutting a synset's words and gloss into weighted pieces. Nothing here knows any one language."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, dropwhile, pairwise, product, takewhile
 from typing import NamedTuple
 
 from bengali_kg.enrichment.links.texts import DICTIONARY, ONTOLOGY, OWN, PARALLEL, Text
 
+SHORT, OPENING = 3, 6  # letters of what may be an article or a preposition, and words of a gloss
 STEM = 4  # letters that the forms of a word have in common
 Pieces = Callable[[Text], Iterable[tuple[str, float]]]
 
@@ -68,8 +69,29 @@ def _gloss_phrases(gloss: list[str]) -> Iterator[tuple[str, int, float]]:
         yield from ((token[:-n], i, 0.3) for n in (1, 2, 3) if len(token) - n >= 3)
 
 
+def _definition(text: Text) -> list[str]:
+    """The gloss from its first real word on. In "A primer is a short sequence", that is "short"."""
+    gloss = text.gloss
+    for tokens, start in product(text.words, (0, 1)):
+        if gloss[start : start + len(tokens)] == tokens and any(
+            len(own) <= SHORT for own in gloss[start + len(tokens) :][:1]
+        ):
+            gloss = gloss[start + len(tokens) :]
+    return list(dropwhile(lambda token: len(token) < SHORT, gloss))
+
+
 def _gloss_opening(text: Text) -> Iterator[tuple[str, float]]:
-    return ((phrase, weight / (1 + i / 2)) for phrase, i, weight in _gloss_phrases(text.gloss))
+    return ((phrase, weight / (1 + i / 2)) for phrase, i, weight in _gloss_phrases(_definition(text)))
+
+
+def _gloss_head(text: Text) -> Iterator[tuple[str, float]]:
+    """The words before the first short one. In English, the last of those is often the genus."""
+    opening = list(takewhile(lambda token: len(token) >= SHORT, _definition(text)))[:OPENING]
+    return ((phrase, weight / (len(opening) - i) ** 2) for phrase, i, weight in _gloss_phrases(opening))
+
+
+def _gloss_first(text: Text) -> Iterator[tuple[str, float]]:
+    return ((phrase, weight) for phrase, i, weight in _gloss_phrases(_definition(text)[:3]) if i == 0)
 
 
 def _gloss_close(text: Text) -> Iterator[tuple[str, float]]:
@@ -90,6 +112,8 @@ _MENTIONS = {
     "suffix": _suffixes,
     "stem": _stems,
     "gloss_opening": _gloss_opening,
+    "gloss_head": _gloss_head,
+    "gloss_first": _gloss_first,
     "gloss_close": _gloss_close,
 }
 

@@ -26,6 +26,11 @@ PLACED_BY = {
 }
 
 
+# A wordnet's gloss is one phrase. What a user gives may go on for sentences, of which the first defines the word.
+_AS_SYNSETS = r"""
+    SELECT NULL::BIGINT AS synset_id, pos, [word] AS words, regexp_replace(gloss, '(\pL{3}\)?)(\. |।).*', '\1') AS gloss
+    FROM asked
+"""
 ATTACHMENTS = pa.schema(
     {
         "query": pa.int64(),
@@ -48,7 +53,7 @@ def attach(
     asked: pa.Table,
 ) -> pa.Table:
     """For each row of `asked`, which has `word`, `pos` and `gloss`: its place as `query`, and its best links."""
-    new = query("SELECT NULL::BIGINT AS synset_id, pos, [word] AS words, gloss FROM asked", asked=asked)
+    new = query(_AS_SYNSETS, asked=asked)
     texts, vectors = texts_of(new, sources), encode(new)
     profile, network = profiles.profile_of_new(texts, vectors), Network.of(profiles, edges)
     names = Names(profiles, synsets, sources.parallel_synsets)
