@@ -12,11 +12,8 @@ from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from bengali_kg import Warehouse
-
-NOWHERE = -1  # for a word that gets no place, which scores 0
 
 
 def measure(words: Path, warehouse: Path) -> None:
@@ -36,23 +33,26 @@ def measure(words: Path, warehouse: Path) -> None:
         above = [(own, steps + 1) for parent in parents[synset] for own, steps in steps_up(parent).items()]
         return dict(sorted([*above, (synset, 0)], key=lambda pair: -pair[1]))
 
-    def similarity(one: int, other: int, new_nodes: int) -> float:
-        """An attached word is a node of its own, one step further down. If two share a parent, they are one."""
-        scores = [0.0]
-        for shared in steps_up(one).keys() & steps_up(other).keys():
-            depth = 1 + max(steps_up(shared).values())
-            scores.append(2 * depth / (2 * depth + steps_up(one)[shared] + steps_up(other)[shared] + new_nodes))
-        return 1.0 if one == other and new_nodes != 1 else max(scores)
+    def similarity(one: int, other: int, further: int) -> float:
+        """With `further` steps down to the two. The verbs' many roots have one above them, as in NLTK."""
+        ours, theirs = steps_up(one), steps_up(other)
+        meetings = [(1 + max(steps_up(own).values()), ours[own] + theirs[own]) for own in ours.keys() & theirs.keys()]
+        above_all = (1, max(ours.values()) + max(theirs.values()) + 2)
+        return max(2 * depth / (2 * depth + apart + further) for depth, apart in meetings or [above_all])
 
-    scores, actions = [], Counter[str]()
+    of_synsets, of_words, actions = [], [], Counter[str]()
     with words.open(encoding="utf-8", newline="") as file:
         for gold in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             own = firsts[" ".join(gold["word"].split())]
-            first: dict[str, Any] = own.pop(0) if own else {"action": "none", "synset_id": NOWHERE}
-            new_nodes = (first["action"] == "attach") + (gold["operation"] == "attach")
-            scores.append(similarity(first["synset_id"], int(gold["synset_id"]), new_nodes))
+            first = own.pop(0) if own[1:] else own[0]  # a word may be there twice
+            ends = first["synset_id"], int(gold["synset_id"])
+            attached = (first["action"] == "attach") + (gold["operation"] == "attach")
+            of_synsets.append(similarity(*ends, further=0))
+            of_words.append(1.0 if ends[0] == ends[1] and attached != 1 else similarity(*ends, further=attached))
             actions[first["action"]] += 1
-    print(f"Wu & Palmer {fmean(scores):.3f} on {len(scores)} words. First actions: {dict(actions)}")
+    print(f"Wu & Palmer on {len(of_synsets)} words, whose first actions are {dict(actions)}")
+    print(f"  between the chosen and the right synset: {fmean(of_synsets):.3f}")
+    print(f"  with an attached word one step further down: {fmean(of_words):.3f}")
 
 
 if __name__ == "__main__":
