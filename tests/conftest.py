@@ -111,7 +111,7 @@ def submit(command, tmp_path, monkeypatch):
     To save time, it tells neither Dagster nor warehouse.duckdb. `decide` does.
     """
     monkeypatch.setattr("bengali_kg.pipeline.announcing.announce_decisions", lambda *_: None)
-    monkeypatch.setattr("bengali_kg.cli.reviewing.refresh_catalogue", lambda *_: None)
+    monkeypatch.setattr("bengali_kg.pipeline.spreading.refresh_catalogue", lambda *_: None)
     names = (f"sheet{number}.csv" for number in count())
 
     def run(reviewer, *rows, options=(), name=None):

@@ -1,10 +1,12 @@
-"""`bengali-kg review`: sheets for lexicographers, and their verdicts."""
+"""`bengali-kg review`: the workbench and sheets for lexicographers, and their verdicts."""
 
+import platform
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from bengali_kg.base.errors import UserError
 from bengali_kg.cli.options import DEFAULT_WAREHOUSE, PartOfSpeech, WarehouseOption
 from bengali_kg.warehouse.api import Warehouse
 
@@ -12,6 +14,53 @@ app = typer.Typer(help="Have lexicographers check the suggestions, and edit the 
 
 Sheet = Annotated[Path, typer.Argument(help="An .xlsx, a .csv or a .tsv file.")]
 Reviewer = Annotated[str, typer.Option(help="Whose verdicts these are. A reviewer can revise their own.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The workbench's port.")]
+PORT = 8400
+
+
+@app.command()
+def serve(
+    port: Port = PORT,
+    reviewer: Annotated[str, typer.Option(help="Your name. Without it, the page asks.")] = "",
+    double: Annotated[bool, typer.Option("--double", help="Give each item to two reviewers.")] = False,
+    team: Annotated[
+        bool, typer.Option("--team", help="Serve other machines, to those who have a secret link.")
+    ] = False,
+    host: Annotated[str | None, typer.Option(help="With --team, the address to listen on. By default, all.")] = None,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Review, browse and edit in a web page."""
+    from bengali_kg.workbench import server
+
+    if host and not team:
+        raise UserError("--host needs --team, since without secret links anyone who reaches the page could edit.")
+    server.serve(Warehouse(warehouse), host or ("0.0.0.0" if team else "127.0.0.1"), port, team, 1 + double, reviewer)
+
+
+@app.command()
+def invite(
+    reviewer: Annotated[str, typer.Argument(help="The name under which their verdicts are kept.")],
+    adjudicator: Annotated[bool, typer.Option("--adjudicator", help="They may overrule others in disputes.")] = False,
+    address: Annotated[str | None, typer.Option(metavar="URL", help="Where they reach the workbench.")] = None,
+    port: Port = PORT,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Print a reviewer's secret link for `serve --team`. Any earlier link of theirs stops working."""
+    from bengali_kg.workbench import invitations
+
+    secret = invitations.invite(Warehouse(warehouse).store().root, reviewer, adjudicator)
+    print(f"{(address or f'http://{platform.node()}:{port}').rstrip('/')}/#key={secret}")
+
+
+@app.command()
+def revoke(
+    reviewer: Annotated[str, typer.Argument(help="Whose link.")], warehouse: WarehouseOption = DEFAULT_WAREHOUSE
+) -> None:
+    """End a reviewer's secret link. Their verdicts stay."""
+    from bengali_kg.workbench import invitations
+
+    invitations.revoke(Warehouse(warehouse).store().root, reviewer)
+    print("The link no longer works.")
 
 
 @app.command("export")

@@ -1,6 +1,5 @@
 """What the commands of `bengali-kg review` do."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from bengali_kg.cli.output import plain_console, plain_table
 from bengali_kg.editing.edits import Kind
 from bengali_kg.editing.log import set_aside
 from bengali_kg.editing.verdicts import Verdict
-from bengali_kg.report.file import refresh_report
+from bengali_kg.pipeline.spreading import spread_verdicts
 from bengali_kg.review.batch import Batch, sheet_rows
 from bengali_kg.review.cells import CellReader
 from bengali_kg.review.news import Signature
@@ -20,8 +19,6 @@ from bengali_kg.review.status import standing, status
 from bengali_kg.review.synsets import Wordnet
 from bengali_kg.review.verdicts import Said, read_verdicts
 from bengali_kg.warehouse.api import Warehouse
-from bengali_kg.warehouse.catalogue import refresh_catalogue
-from bengali_kg.warehouse.settled import settled_folder
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
@@ -119,14 +116,7 @@ def _announce(review: Review, done: str, has_changed: bool = True) -> None:
     """To the user, and to all that shows the log."""
     _say(done, standing(review.settlement))
     if has_changed:
-        from bengali_kg.pipeline.announcing import announce_decisions
-
-        with review.store.lock:
-            settled_folder(review.store, review.settlement)
-        refresh_catalogue(review.store, _warn)
-        refresh_report(review.store)
-        with suppress(UserError):  # the verdicts are safe, and the next run tells Dagster of them
-            announce_decisions(review.store, done)
+        spread_verdicts(review, done, _warn)
 
 
 def _some(items: list[str]) -> str:

@@ -1,6 +1,6 @@
 """Edits in plain words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from bengali_kg.editing.edits import Edit, Kind
 from bengali_kg.wordnet.wording import reads
@@ -20,12 +20,14 @@ _SENTENCES = {
 }
 
 
-def sentence(edit: Edit, name_of: Callable[[int], str]) -> str:
+def sentence(edit: Edit, name_of: Callable[[int], str], translated: Mapping[str, str] | None = None) -> str:
+    """`translated` has other words for the kinds of edit and for the relations."""
+    translated = translated or {}
     names: dict[int | None, str] = {synset_id: name_of(synset_id) for synset_id in edit.synset_ids()}
-    return _SENTENCES[edit.kind].format(
+    return translated.get(edit.kind, _SENTENCES[edit.kind]).format(
         edit=edit,
         synset=names.get(edit.synset_id),
-        reads=reads(edit.relation),
+        reads=translated.get(edit.relation) or reads(edit.relation),
         tail=names.get(edit.tail_id, "what?"),
         new_tail=names.get(edit.new_tail_id),
         words=", ".join(edit.words),

@@ -48,12 +48,17 @@ def awaiting(wordnet: Wordnet, review: Review, kind: str) -> list[Proposal]:
 
 
 def sheet_rows(wordnet: Wordnet, review: Review, batch: Batch) -> list[dict[str, Any]]:
-    found = _filtered(wordnet, awaiting(wordnet, review, batch.kind), batch)
+    found = filtered(wordnet, awaiting(wordnet, review, batch.kind), batch)
     if batch.kind == "links":
         return [_row(wordnet, proposal, "link") for proposal in _varied(found, batch.limit)]
     if batch.kind == "words":
         return [_word_row(wordnet, proposal) for proposal in found[: batch.limit]]
-    return [_row(wordnet, proposal, "proposal") | _particulars(proposal.edit) for proposal in found[: batch.limit]]
+    return [edit_row(wordnet, proposal) for proposal in found[: batch.limit]]
+
+
+def edit_row(wordnet: Wordnet, proposal: Proposal) -> dict[str, Any]:
+    """For an edit of any kind."""
+    return _row(wordnet, proposal, "proposal") | _particulars(proposal.edit)
 
 
 def _varied(found: list[Proposal], limit: int) -> list[Proposal]:
@@ -72,7 +77,7 @@ def _varied(found: list[Proposal], limit: int) -> list[Proposal]:
     return [proposal for of_head in chosen.values() for proposal in of_head]
 
 
-def _filtered(wordnet: Wordnet, found: list[Proposal], batch: Batch) -> list[Proposal]:
+def filtered(wordnet: Wordnet, found: list[Proposal], batch: Batch) -> list[Proposal]:
     if batch.relation and batch.relation not in (relations := sorted({row.edit.relation for row in found} - {""})):
         raise UserError(
             f"Nothing awaits review for {batch.relation!r}. There is for: {', '.join(relations) or 'none'}."

@@ -16,6 +16,7 @@ class Proposal(NamedTuple):
     evidence: str
     confidence: float | None = None
     frequency: float | None = None
+    label: str = ""  # which kind of word, move or fault it is
 
 
 def links(wordnet: Wordnet) -> list[Proposal]:
@@ -34,7 +35,7 @@ def moves(wordnet: Wordnet) -> list[Proposal]:
     """
     opening = {"nearer": "It may hang too high.", "doubtful": "The stated link looks wrong."}
     return [
-        Proposal(Edit(Kind.MOVE_LINK, *link), f"{opening[kind]} {evidence}", confidence)
+        Proposal(Edit(Kind.MOVE_LINK, *link), f"{opening[kind]} {evidence}", confidence, label=kind)
         for *link, kind, evidence, confidence in wordnet.connection.execute(sql).fetchall()
     ]
 
@@ -42,11 +43,12 @@ def moves(wordnet: Wordnet) -> list[Proposal]:
 def words(wordnet: Wordnet) -> list[Proposal]:
     """The common, confident ones first. A synset without words of ours gets its first by translation."""
     sql = f"""
-        SELECT word, synset_id, evidence, confidence, frequency FROM word_suggestions ORDER BY {COMMON_AND_CONFIDENT}
+        SELECT word, synset_id, evidence, confidence, frequency, kind FROM word_suggestions
+        ORDER BY {COMMON_AND_CONFIDENT}
     """
     return [
-        Proposal(wordnet.word_edit(synset_id, word), evidence, confidence, frequency)
-        for word, synset_id, evidence, confidence, frequency in wordnet.connection.execute(sql).fetchall()
+        Proposal(wordnet.word_edit(synset_id, word), *about)
+        for word, synset_id, *about in wordnet.connection.execute(sql).fetchall()
         if synset_id in wordnet.entries or synset_id in wordnet.parallel
     ]
 

@@ -26,6 +26,7 @@ class Receipt(NamedTuple):
     new: int
     withdrawn: int
     outdated: list[str]  # the places of rows that repeat what their reviewer has since revised
+    keys: list[str]  # of the new verdicts
 
 
 class Review:
@@ -73,7 +74,7 @@ class Review:
                     places[entries[-1].key] = row.place
             self._commit(entries, places)
         withdrawn = sum(isinstance(entry, Withdrawal) for entry in entries)
-        return Receipt(batch, len(entries) - withdrawn, withdrawn, outdated)
+        return Receipt(batch, len(entries) - withdrawn, withdrawn, outdated, list(places))
 
     def withdraw(self, keys: Sequence[str]) -> int:
         """Take back verdicts or whole imports, as if they had never been given. Returns how many verdicts that is."""

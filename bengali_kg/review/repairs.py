@@ -51,7 +51,7 @@ def repairs(settlement: Settlement, suggested: list[Proposal]) -> Iterator[Propo
         for proposal in offered:
             if (topic := proposal.edit.topic()) not in closed:
                 closed.add(topic)
-                yield proposal
+                yield proposal._replace(label=finding["kind"])
 
 
 def _edits(wordnet: Draft, finding: Finding, touching: dict[int, list[Edge]]) -> list[Edit]:

@@ -1,7 +1,7 @@
 """Synsets as a lexicographer looks them up and reads them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import product
@@ -17,6 +17,7 @@ from bengali_kg.wordnet.spelling import lookup_key, spelling_key
 
 NEAR_MATCHES = 5
 _PLAINEST = "arg_min(word, (length(word), word))"
+type Links = set[tuple[str, int]]  # of one head: each relation and tail
 
 
 class Entry(NamedTuple):
@@ -32,10 +33,16 @@ class Entry(NamedTuple):
 class Wordnet:
     """The current synsets and their links, with the edits applied."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
-        rows = connection.execute("SELECT synset_id, pos, words, gloss FROM edited_synsets").fetchall()
-        self.entries = {row[0]: Entry(*row) for row in rows}
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        entries: Mapping[int, Entry] | None = None,
+        links_of: Callable[[int], Links] | None = None,
+    ) -> None:
+        """`entries` and `links_of` are those of the views, unless the caller has newer ones."""
+        self.connection, self._links_of = connection, links_of or (lambda synset_id: self._links[synset_id])
+        sql = "SELECT synset_id, pos, words, gloss FROM edited_synsets"
+        self.entries = entries or {row[0]: Entry(*row) for row in connection.execute(sql).fetchall()}
 
     @cached_property
     def parallel(self) -> dict[int, dict[str, Entry]]:
@@ -100,7 +107,7 @@ class Wordnet:
     def links(self, synset_id: int) -> dict[str, list[int]]:
         """The tails of each relation, whichever direction the wordnet states."""
         found: dict[str, list[int]] = defaultdict(list)
-        for name, tail in sorted(self._links[synset_id]):
+        for name, tail in sorted(self._links_of(synset_id)):
             found[name].append(tail)
         return found
 
@@ -118,8 +125,8 @@ class Wordnet:
         return found
 
     @cached_property
-    def _links(self) -> dict[int, set[tuple[str, int]]]:
-        found: dict[int, set[tuple[str, int]]] = defaultdict(set)
+    def _links(self) -> dict[int, Links]:
+        found: dict[int, Links] = defaultdict(set)
         for head, name, tail in self.connection.execute("SELECT head_id, relation, tail_id FROM links").fetchall():
             found[head].add((name, tail))
         return found

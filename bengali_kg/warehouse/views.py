@@ -41,11 +41,13 @@ def holds_sample(current: Current) -> bool:
     return any(source.facts["data"] == "sample" for source in current.all("source"))
 
 
-def connect(store: Store, comments: bool = False) -> duckdb.DuckDBPyConnection:
+def connect(store: Store, comments: bool = False, with_decided: bool = False) -> duckdb.DuckDBPyConnection:
     """The views in memory. This never opens `warehouse.duckdb`, which another client may have locked."""
     connection = _quiet_connection()
     try:
         connection.execute(view_script(store, comments))
+        for name in _UNDECIDED if with_decided else ():
+            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {_of_artifacts(store, store.current(), name)}")
     except duckdb.Error as error:
         raise UserError(f"{store.root} is damaged: {error}. `bengali-kg run` mends what it can.") from error
     return connection
@@ -89,10 +91,7 @@ def _reviewed_views(proposals: dict[str, str]) -> Iterator[str]:
 
 def _views(store: Store, current: Current) -> Iterator[str]:
     """Each after those that it reads."""
-    selects = {
-        name: _parquet(table, (store.folder(artifact) / PARQUET for artifact in current.all(name)))
-        for name, table in TABLES.items()
-    }
+    selects = {name: _of_artifacts(store, current, name) for name in TABLES}
     yield f"CREATE VIEW releases AS {_log(store, 'releases', records.RELEASES.columns)}"
     still_last = f"(SELECT count(*) FROM releases) = {len(read_log(store, 'releases'))}"
     selects |= {name: f"FROM ({selects[name]}) WHERE {still_last}" for name in _RESULTS}
@@ -112,6 +111,10 @@ def _views(store: Store, current: Current) -> Iterator[str]:
     for table in records.SNAPSHOTS:
         select = _parquet(table, snapshot_files(store, table.name))
         yield f"CREATE VIEW {table.name} AS FROM ({select}) SEMI JOIN releases USING (release)"
+
+
+def _of_artifacts(store: Store, current: Current, name: str) -> str:
+    return _parquet(TABLES[name], (store.folder(artifact) / PARQUET for artifact in current.all(name)))
 
 
 def _settled(store: Store) -> dict[str, str]:
