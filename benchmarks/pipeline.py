@@ -35,6 +35,8 @@ def time_commands(warehouse: Path, scratch: Path) -> None:
     [word] = Warehouse(warehouse).sql("SELECT mode(head) AS word FROM triples").word
     [recipe] = Warehouse(warehouse).sql("SELECT min(recipe) AS name FROM runs WHERE model = 'hole'").name
     literal, sheet = "'" + word.replace("'", "''") + "'", scratch / "sheet.csv"
+    missing = Warehouse(warehouse).sql("SELECT DISTINCT word FROM word_suggestions ORDER BY hash(word) LIMIT 1000").word
+    (words := scratch / "words.txt").write_text("\n".join(missing), "utf-8")
     for name, arguments in {
         "--help": ["run", "--help"],
         "sql, the list of views": ["sql"],
@@ -44,19 +46,21 @@ def time_commands(warehouse: Path, scratch: Path) -> None:
         "sql, all triples as json": ["sql", "FROM triples", "--format=json"],
         "suggest": ["suggest", word],
         "suggest, a new word": ["suggest", word * 2],
+        "suggest --file, 1,000 words": ["suggest", "--file", str(words), "--format=csv"],
         "export tsv": ["export", "tsv", f"{scratch}/tsv"],
         "export word2vec": ["export", "word2vec", f"{scratch}/vectors.txt", "--recipe", recipe],
         "export iwn": ["export", "iwn", f"{scratch}/iwn"],
         "export lmf": ["export", "lmf", f"{scratch}/lmf"],
-        "review export": ["review", "export", str(sheet)],
+        "review export": ["review", "export", str(sheet), "--kind=words"],
         "prune": ["prune"],
     }.items():
         show(name, seconds(warehouse, *arguments))
     with sheet.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row | {"verdict": "unsure"} for row in csv.DictReader(file)]
+        rows = [row | {"verdict": "accept"} for row in csv.DictReader(file) if row["words"]]
     with sheet.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     show("review import", seconds(warehouse, "review", "import", str(sheet), "--reviewer=benchmark"))
+    show("propose, after that import", seconds(warehouse, "propose"))
 
 
 def show(name: str, taken: float) -> None:

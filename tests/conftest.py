@@ -10,12 +10,14 @@ from types import SimpleNamespace
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from bengali_kg import Warehouse
 from bengali_kg.base.errors import UserError
 from bengali_kg.cli import app
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.wordnet.sample import SAMPLE
+from tests.browser import launch
 from tests.helpers import QUICK, bengali_kg, build_all, pack
 from tests.host import Host
 
@@ -37,6 +39,23 @@ def dglke():
         require_dglke()
     except UserError as error:
         pytest.skip(str(error))
+
+
+# For a module, since Playwright keeps an event loop running, beside which Dagster can't run one of its own.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright, launch(playwright) as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def page(browser):
+    """An error in a script of the page fails the test."""
+    with browser.new_context() as context:
+        errors = []
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+        assert not errors
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import ast
 import re
 from pathlib import Path
 
@@ -22,10 +23,11 @@ def test_sql_examples_find_rows(default_run, query):
 
 
 @pytest.mark.parametrize("program", examples("python"), ids=lambda program: program[35:60])
-def test_python_examples_run(default_run, program, monkeypatch):
-    monkeypatch.setenv("BENGALI_KG_WAREHOUSE", str(default_run[0]))
-    exec(program, names := {})
-    assert names["model"].seen.any()
+def test_python_examples_run(complete, program, monkeypatch):
+    monkeypatch.setenv("BENGALI_KG_WAREHOUSE", str(complete))
+    *steps, last = ast.parse(program).body
+    exec(ast.unparse(steps), names := {})
+    assert len(eval(ast.unparse(last), names))  # each ends with what it is meant to show
 
 
 def test_the_settings_example_loads(tmp_path):

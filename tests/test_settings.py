@@ -61,3 +61,18 @@ def test_a_lasting_change_does_not_bar_a_recipe_that_lacks_it(tmp_path):
 def test_a_mistake_is_named(tmp_path, file, assignment, message):
     with pytest.raises(UserError, match=message):
         settings(tmp_path, file, assignment)
+
+
+@pytest.mark.parametrize(
+    ("triples", "changes", "name", "epochs"),
+    [
+        (400_000, {}, "tuned", 11),
+        (1_100_000, {}, "tuned", 5),
+        (40_000_000, {}, "tuned", 2),
+        (1_100_000, {"epochs": 11}, "tuned+epochs=11", 11),
+        (1_100_000, {"recipe": "paper"}, "paper", 10),
+    ],
+)
+def test_a_large_graph_gets_fewer_epochs_unless_they_are_set(tmp_path, triples, changes, name, epochs):
+    choice = load_settings(tmp_path, changes).for_graph(triples).recipe_for("complex")
+    assert (choice.name, choice.recipe.epochs) == (name, epochs)

@@ -29,6 +29,26 @@ app.add_typer(export.app, name="export")
 
 
 @app.command()
+def propose(
+    source: options.Source = None,
+    language: options.Language = None,
+    lexicon: options.Lexicon = None,
+    parallel: options.Parallel = None,
+    dictionary: options.Dictionary = None,
+    thesaurus: options.Thesaurus = None,
+    word_list: options.WordList = None,
+    encoder: options.Encoder = None,
+    warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
+) -> None:
+    """Find the words and links that the wordnet lacks, and do nothing else."""
+    from bengali_kg.cli.running import run_proposals
+
+    flags = options.assigned(source=source, language=language, lexicon=lexicon, parallel=parallel, encoder=encoder)
+    flags += options.assigned(dictionary=dictionary, thesaurus=thesaurus, word_list=word_list)
+    run_proposals(Warehouse(warehouse), flags)
+
+
+@app.command()
 def run(
     source: options.Source = None,
     language: options.Language = None,
@@ -54,16 +74,14 @@ def run(
     scheduler: options.Scheduler = None,
     warehouse: WarehouseOption = DEFAULT_WAREHOUSE,
 ) -> None:
-    """Materialise the assets through Dagster, and print the summary."""
+    """Propose, train and evaluate: materialise every asset, and print the summary."""
     from bengali_kg.cli.running import run_pipeline
 
     flags = options.assigned(
         source=source, language=language, engine=engine, recipe=recipe, device=device, scheduler=scheduler
     )
-    flags += options.assigned(
-        parallel=parallel, dictionary=dictionary, thesaurus=thesaurus, word_list=word_list, encoder=encoder
-    )
-    flags += options.assigned(lexicon=lexicon)
+    flags += options.assigned(lexicon=lexicon, parallel=parallel, encoder=encoder)
+    flags += options.assigned(dictionary=dictionary, thesaurus=thesaurus, word_list=word_list)
     flags += ["accept_release=true"] * accept_release + ["keep_release=true"] * keep_release
     run_pipeline(Warehouse(warehouse), select or [], [*(assignments or []), *flags])
 
@@ -160,7 +178,7 @@ def suggest(
 
 @app.command()
 def prune(warehouse: WarehouseOption = DEFAULT_WAREHOUSE) -> None:
-    """Delete old artifacts and downloads. Current results, decisions and history stay."""
+    """Delete old artifacts, downloads and Dagster's old runs. Current results, decisions and history stay."""
     from bengali_kg.cli.pruning import prune_warehouse
 
     prune_warehouse(Warehouse(warehouse))

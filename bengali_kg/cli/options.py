@@ -44,7 +44,7 @@ Encoder = Annotated[
     typer.Option(metavar="MODEL", help="A sentence-transformers name or folder, for links. Remembered; '' for none."),
 ]
 Engine = Annotated[Literal["torch", "dglke"] | None, typer.Option(help="What trains the models.")]
-Recipe = Annotated[str | None, typer.Option(help="tuned, paper, or a recipe in the warehouse's settings.toml.")]
+Recipe = Annotated[str | None, typer.Option(help="tuned, thorough, paper, or a recipe in settings.toml.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="A setting for this run, such as complex.epochs=5. Repeatable."),

@@ -1,5 +1,10 @@
-"""`bengali-kg prune`: all that a run sweeps away, and the previous generation and other sources' downloads too."""
+"""`bengali-kg prune`: all that a run sweeps away, and the last generation, old downloads and old runs too."""
 
+from contextlib import suppress
+
+from bengali_kg.base.errors import UserError
+from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.retention import forget_old_runs
 from bengali_kg.settings.layers import load_settings
 from bengali_kg.warehouse.api import Warehouse
 from bengali_kg.warehouse.catalogue import refresh_catalogue
@@ -17,4 +22,6 @@ def prune_warehouse(warehouse: Warehouse) -> None:
         urls = filter(None, map(url_of, sources))
         freed = sweep(store, keep_previous=False) + remove(other_copies(urls, store.root / DOWNLOADS))
         refresh_catalogue(store, print)
+        with suppress(UserError), open_instance(store.root) as instance:  # a full disk must not keep it from its work
+            freed += forget_old_runs(instance, kept=1)
     print(f"Freed {freed / 1e6:,.1f} MB. Current results, decisions and history are as they were.")

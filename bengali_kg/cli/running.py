@@ -1,4 +1,4 @@
-"""`bengali-kg run` and `search`: progress bars, then the summary."""
+"""`bengali-kg run`, `propose` and `search`: progress bars, then the summary."""
 
 import threading
 from collections.abc import Sequence
@@ -52,18 +52,24 @@ class Bars:
 
 
 def run_pipeline(warehouse: Warehouse, select: Sequence[str], assignments: Sequence[str]) -> None:
-    changes = _checked(warehouse, parse_assignments(assignments))
+    _materialise(warehouse, select, _checked(warehouse, parse_assignments(assignments)))
 
-    from bengali_kg.pipeline.launch import materialise
     from bengali_kg.report.file import current_report
     from bengali_kg.report.summary import summarise_results
 
-    reporter = Bars()
-    with reporter.bars:
-        materialise(warehouse, select, changes, reporter)
     _print(warehouse, summarise_results(warehouse.store()))
     if current_report(warehouse.store()):
         plain_console().print(f"\nReport: {(warehouse.path / REPORT).as_uri()}", soft_wrap=True)
+
+
+def run_proposals(warehouse: Warehouse, assignments: Sequence[str]) -> None:
+    changes = _checked(warehouse, parse_assignments(assignments), trains=False)
+
+    from bengali_kg.pipeline.tasks import PROPOSALS
+    from bengali_kg.report.summary import summarise_proposals
+
+    _materialise(warehouse, PROPOSALS, changes)
+    _print(warehouse, summarise_proposals(warehouse.store()))
 
 
 def search_recipes(warehouse: Warehouse, models: Sequence[str], assignments: Sequence[str], adopt: str | None) -> None:
@@ -90,7 +96,15 @@ def search_recipes(warehouse: Warehouse, models: Sequence[str], assignments: Seq
     )
 
 
-def _checked(warehouse: Warehouse, changes: Layer) -> Layer:
+def _materialise(warehouse: Warehouse, select: Sequence[str], changes: Layer) -> None:
+    from bengali_kg.pipeline.launch import materialise
+
+    reporter = Bars()
+    with reporter.bars:
+        materialise(warehouse, select, changes, reporter)
+
+
+def _checked(warehouse: Warehouse, changes: Layer, trains: bool = True) -> Layer:
     """A mistake in the settings is refused at once, before Dagster is imported and a run recorded."""
     changes = changes | lasting_places(changes, Path.cwd())
     settings = load_settings(warehouse.path, changes)
@@ -98,7 +112,7 @@ def _checked(warehouse: Warehouse, changes: Layer) -> Layer:
         require_fit(Path(file))
     if not settings.scheduler:
         Hardware.here().device(settings.device)
-        if settings.engine == "dglke":
+        if trains and settings.engine == "dglke":
             require_dglke()
     return changes
 

@@ -5,9 +5,9 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -19,6 +19,11 @@ from bengali_kg.embedding.graph import Ids, Vocabulary
 from bengali_kg.embedding.scoring import SCORINGS
 from bengali_kg.wordnet.inflection import possible_lemmas
 from bengali_kg.wordnet.spelling import lookup_key, spelling_key
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TRIPLES_AT_ONCE = 10_000
 
 
 class DivergedError(UserError):
@@ -49,6 +54,27 @@ class Model:
     def score(self, head: str, relation: str, tail: str) -> float:
         """The score of `tail` as an answer to (head, relation, ?). Higher is more likely."""
         return float(self._scores(head, self._relation_id(relation))[self._word_id(tail)])
+
+    def scores(self, triples: "pd.DataFrame") -> "pd.Series[float]":
+        """The score of each row's `head`, `relation` and `tail`, under the same index."""
+        if missing := {"head", "relation", "tail"} - set(triples.columns):
+            raise UserError(f"The triples need the columns head, relation and tail, and have no {min(missing)}.")
+        heads, slots, tails = (
+            np.fromiter(map(cache(find), map(str, triples[column])), np.int64)
+            for column, find in [("head", self._word_id), ("relation", self._relation_id), ("tail", self._word_id)]
+        )
+        queries, found = heads * self.vocabulary.slots + slots, np.empty(len(triples), np.float32)
+        for start in range(0, len(found), TRIPLES_AT_ONCE):
+            part = slice(start, start + TRIPLES_AT_ONCE)
+            found[part] = np.vecdot(self.query_vectors(queries[part]).numpy(), self.word_vectors[tails[part]])
+        return triples.assign(score=found)["score"]
+
+    def neighbours(self, word: str, k: int = 10) -> list[tuple[str, float]]:
+        """The `k` other words whose vectors are nearest, with their cosines."""
+        vectors, own = torch.from_numpy(self.word_vectors), self._word_id(word)
+        cosines = torch.cosine_similarity(vectors, vectors[own, None]).masked_fill(~torch.from_numpy(self.seen), -2)
+        cosines[own] = -2
+        return self._best(cosines, min(k, int(self.seen.sum()) - 1))
 
     def tails(self, head: str, relation: str, k: int = 10) -> list[tuple[str, float]]:
         """The `k` best answers to (head, relation, ?) with their scores, known ones included."""

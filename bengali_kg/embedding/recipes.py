@@ -1,4 +1,4 @@
-"""The built-in recipes, and the paper's grid. `tuned` was chosen on the validation set of the Bengali data."""
+"""The built-in recipes, and the paper's grid. Ours were chosen on the validation set of the Bengali data."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from bengali_kg.embedding.recipe import DglkeRecipe, PaperRecipe, Recipe, SoftmaxRecipe
 
 MODELS = ("distmult", "complex", "hole")
+FULL_EPOCHS_UP_TO, FEWEST_EPOCHS = 500_000, 2
 
 TUNED = SoftmaxRecipe(
     dim=128,
@@ -22,6 +23,7 @@ TUNED = SoftmaxRecipe(
     precision="auto",
     seed=0,
 )
+THOROUGH = replace(TUNED, dim=384, epochs=30, negatives=2560)
 DGLKE = DglkeRecipe(
     dim=200,
     epochs=10,
@@ -54,6 +56,7 @@ RECIPES: dict[str, dict[str, dict[str, Recipe]]] = {
     "paper": {
         "torch": {"distmult": replace(PAPER, dim=100), "complex": PAPER, "hole": replace(PAPER, regularisation=0.0)}
     },
+    "thorough": {"torch": dict.fromkeys(MODELS, THOROUGH)},
 }
 PAPER_GRID: dict[str, list[Any]] = {
     "learning_rate": [0.1, 0.01, 0.001, 0.0001],
@@ -61,3 +64,11 @@ PAPER_GRID: dict[str, list[Any]] = {
     "margin": [0.5, 2.0, 10.0],
     "regularisation": [0.0, 1e-3, 1e-4, 1e-5],
 }
+
+
+def built_in(name: str, engine: str, model: str, triples: int = 0) -> Recipe | None:
+    """On a graph of so many triples. On a large one `tuned` takes fewer epochs, and so about the same time."""
+    recipe = RECIPES.get(name, {}).get(engine, {}).get(model)
+    if recipe and name == "tuned" and triples > FULL_EPOCHS_UP_TO:
+        return replace(recipe, epochs=max(FEWEST_EPOCHS, round(recipe.epochs * FULL_EPOCHS_UP_TO / triples)))
+    return recipe

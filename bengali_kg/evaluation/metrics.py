@@ -36,3 +36,34 @@ def summarise(folds: list[pa.Table]) -> dict[str, float]:
     figures = [fold_metrics(metrics) for metrics in folds]
     values = {name: [fold[name] for fold in figures] for name in METRICS}
     return {name: mean(values[name]) for name in METRICS} | {f"{name}_std": stdev(values[name]) for name in METRICS}
+
+
+def paired_differences(ranks: pa.Table) -> pa.Table:
+    """For every two methods of a protocol, the difference in MRR on the same queries, and its 95% interval.
+
+    The queries of one head word rise and fall together, so its sum is what counts as one observation.
+    """
+    return query(
+        """
+        WITH heads AS MATERIALIZED (
+            SELECT protocol, model, recipe, engine, fold, head, count(*) AS queries,
+                sum((1 / rank)::DECIMAL(18, 12)) AS total
+            FROM ranks GROUP BY ALL
+        ), pairs AS (
+            SELECT protocol, one.model, one.recipe, one.engine,
+                other.model AS other_model, other.recipe AS other_recipe, other.engine AS other_engine,
+                one.queries, (one.total - other.total)::DOUBLE AS gain
+            FROM heads one JOIN heads other USING (protocol, fold, head)
+            WHERE (one.model, one.recipe, one.engine) != (other.model, other.recipe, other.engine)
+        ), sums AS (
+            SELECT COLUMNS(* EXCLUDE (queries, gain)), sum(queries) AS n, sum(gain) / n AS lead,
+                sum(gain ** 2) - 2 * lead * sum(gain * queries) + lead ** 2 * sum(queries ** 2) AS squares
+            FROM pairs GROUP BY ALL
+        )
+        SELECT * EXCLUDE (n, lead, squares), round(lead, 6) AS difference,
+            round(lead - 1.96 * sqrt(greatest(squares, 0)) / n, 6) AS low,
+            round(lead + 1.96 * sqrt(greatest(squares, 0)) / n, 6) AS high
+        FROM sums ORDER BY ALL
+        """,
+        ranks=ranks,
+    )

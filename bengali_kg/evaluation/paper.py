@@ -7,3 +7,8 @@ PUBLISHED = {
     "complex": {"mrr": 0.492, "hits_at_1": 0.382, "hits_at_3": 0.558, "hits_at_10": 0.696},
     "hole": {"mrr": 0.504, "hits_at_1": 0.412, "hits_at_3": 0.538, "hits_at_10": 0.703},
 }
+
+WHY_HIGHER = (
+    "Our higher scores come from the training, and not from the data: the paper's pairwise loss stops learning early, "
+    "and a softmax over many negatives does not. `bengali-kg run --recipe paper` trains as the paper did."
+)

@@ -17,6 +17,8 @@ from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 from bengali_kg.wordnet.triples import SYNONYMY
 
 if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
     from bengali_kg.embedding.model import Model
 
 
@@ -24,32 +26,39 @@ def synset_model(model: Model, senses: pa.Table, ids: Ids, relations: list[str])
     """`model` over the synsets `ids`: each is the mean of its words that training saw, so its score is their mean."""
     from bengali_kg.embedding.model import Model
 
+    means = word_means(model.vocabulary.words, model.seen, senses, ids)
+    table = np.vstack([model.relation_vectors, np.zeros_like(model.relation_vectors[0])])
+    asking = table[asking_slots(model.vocabulary, relations)]
+    vocabulary = Vocabulary([str(synset_id) for synset_id in ids], relations, symmetric=[])
+    slots = np.vstack([asking, np.zeros_like(asking)])
+    return Model(model.name, model.settings, vocabulary, means @ model.word_vectors, slots, np.diff(means.indptr) > 0)
+
+
+def word_means(words: list[str], seen: NDArray[np.bool_], senses: pa.Table, ids: Ids) -> csr_array:
+    """(synsets, words): it takes the mean of each synset's seen words."""
+    from scipy.sparse import csr_array
+
     pairs = query(
         "SELECT synset, place FROM senses NATURAL JOIN synsets NATURAL JOIN words WHERE seen ORDER BY ALL",
         senses=senses,
         synsets=pa.table({"synset_id": ids, "synset": np.arange(len(ids))}),
-        words=pa.table({"word": model.vocabulary.words, "place": np.arange(len(model.seen)), "seen": model.seen}),
+        words=pa.table({"word": words, "place": np.arange(len(words)), "seen": seen}),
     )
-    synsets, words = (column.to_numpy() for column in pairs.columns)
-    vectors, counts = (
-        np.zeros((len(ids), model.word_vectors.shape[1]), np.float32),
-        np.bincount(synsets, minlength=len(ids)),
-    )
-    np.add.at(vectors, synsets, model.word_vectors[words] / counts[synsets, None].astype(np.float32))
+    synsets, places = (column.to_numpy() for column in pairs.columns)
+    return csr_array((1 / np.bincount(synsets)[synsets], (synsets, places)), (len(ids), len(words)), np.float32)
 
-    # A relation that is never stated is asked through its inverse. One with neither scores every tail the same.
-    stated = model.vocabulary.relations
-    slots = {
-        relation(name).inverse: slot
-        for name, slot in reversed(list(zip(stated, model.vocabulary.head_slots, strict=True)))
-    }
-    slots |= {name: slot for slot, name in enumerate(stated)}
-    table = np.vstack([model.relation_vectors, np.zeros_like(vectors[0])])
-    asking = table[[slots.get(name, -1) for name in relations]]
-    vocabulary = Vocabulary([str(synset_id) for synset_id in ids], relations, symmetric=[])
-    return Model(
-        model.name, model.settings, vocabulary, vectors, np.vstack([asking, np.zeros_like(asking)]), counts > 0
-    )
+
+def asking_slots(vocabulary: Vocabulary, relations: list[str]) -> Ids:
+    """A relation that is never stated is asked through its inverse. One with neither has -1, and every tail ties."""
+    stated = list(zip(vocabulary.relations, vocabulary.head_slots, strict=True))
+    slots = {relation(name).inverse: slot for name, slot in reversed(stated)}
+    slots |= {name: slot for slot, name in enumerate(vocabulary.relations)}
+    return np.array([slots.get(name, -1) for name in relations])
+
+
+def plain_relations(split: Split) -> list[str]:
+    """Those of a split that `tail_ranks` has made, without their parts of speech."""
+    return [name.partition(" ")[0] for name in split.vocabulary.relations]
 
 
 def embedding_ranks(
@@ -64,8 +73,7 @@ def embedding_ranks(
     from bengali_kg.embedding.ranking import filtered_ranks
 
     def rank(split: Split, eligible: Eligible) -> Ranks:
-        relations = [name.partition(" ")[0] for name in split.vocabulary.relations]
-        pooled = synset_model(model, senses, synsets["synset_id"].to_numpy(), relations)
+        pooled = synset_model(model, senses, synsets["synset_id"].to_numpy(), plain_relations(split))
         return filtered_ranks(pooled, split, device, progress, eligible)
 
     return tail_ranks(rank, synsets, training, test)

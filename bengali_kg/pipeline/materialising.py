@@ -36,7 +36,7 @@ def assets_of(step: Step) -> dg.AssetsDefinition:
                     dg.MaterializeResult(
                         asset_key=name,
                         data_version=data_version(run.staging.current(), name),
-                        metadata=asset_metadata(run, name, made, is_scored_next="evaluation_summary" in launched.steps),
+                        metadata=asset_metadata(run, name, made, is_scored_next="evaluation_summary" in run.steps),
                         # An artifact exists only if it passed the checks that block, and its key covers them.
                         check_results=[_check_result(check, run.failed_checks.get(check)) for check in checks_of(name)],
                         tags={HELD: ""} if run.staging.is_holding else None,

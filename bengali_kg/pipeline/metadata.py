@@ -13,7 +13,8 @@ from bengali_kg.pipeline.code import NUMERIC, code_version
 from bengali_kg.pipeline.run import Run
 from bengali_kg.report import REPORT
 from bengali_kg.report.charts import fold_losses, loss_chart
-from bengali_kg.report.summary import Section, method_name
+from bengali_kg.report.methods import method_name
+from bengali_kg.report.summary import Section
 from bengali_kg.warehouse.artifacts import Artifact, Plan
 from bengali_kg.warehouse.parquet import first_rows, read_table
 from bengali_kg.warehouse.settled import read_decisions

@@ -66,10 +66,7 @@ def _current(store: Store, name: str, **labels: object) -> Artifact:
     found = store.current().all(name, **labels)
     if not found or found[0].facts.get("code") != STEPS[name].makers[0].code:
         cause = "was made by other code than is now installed" if found else "is missing"
-        raise UserError(
-            f"The {name} {cause}, so no new word can be placed. Fit it again: "
-            "bengali-kg run --select suggestions --select word_suggestions"
-        )
+        raise UserError(f"The {name} {cause}, so no new word can be placed. Fit it again: bengali-kg propose")
     return found[0]
 
 

@@ -15,6 +15,7 @@ from bengali_kg.pipeline.declaring import Step
 from bengali_kg.pipeline.instance import alive
 from bengali_kg.pipeline.launchpad import config_schema, in_launchpad_terms
 from bengali_kg.pipeline.restoring import restore_assets
+from bengali_kg.pipeline.retention import forget_old_runs
 from bengali_kg.pipeline.run import Reporter, Run, open_run
 from bengali_kg.pipeline.secrets import forget_secrets
 from bengali_kg.pipeline.selection import require_upstream_as_set
@@ -46,7 +47,6 @@ class LogReporter:
 @dataclass
 class DagsterRun:
     run: Run
-    steps: set[str]  # that Dagster is going to execute
     worded: Callable[[str], str]  # puts a message in the terms of where the run was started
     finished: set[str] = field(default_factory=set)
 
@@ -55,9 +55,9 @@ class DagsterRun:
         """A mistake or a full disk fails the step with a message. The last step to succeed shows what all have made."""
         self.run.reporter.progress(step.name, 0)
         try:
-            require_upstream_as_set(self.run, step, self.steps)
+            require_upstream_as_set(self.run, step, self.run.steps)
             yield self.run
-            if self.finished | {step.name} == self.steps:
+            if self.finished | {step.name} == self.run.steps:
                 self.run.staging.commit()
         except (UserError, OSError) as error:
             raise dg.Failure(self.worded(explain(error)), allow_retries=False) from None
@@ -76,15 +76,17 @@ def run_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrec
         assert record
         assert log
         forget_secrets(Path(instance.root_directory))
+        forget_old_runs(instance)
         planned = instance.get_execution_plan_snapshot(record.execution_plan_snapshot_id or "").step_keys_to_execute
         config = context.resource_config | unrecorded
         told = reporter or LogReporter(instance, record, log)
         with alive(instance, record.run_id), open_run(warehouse.path, config, told) as run:
-            launched = DagsterRun(run, set(planned), str if reporter else in_launchpad_terms)
+            run.steps = set(planned)
+            launched = DagsterRun(run, str if reporter else in_launchpad_terms)
             try:
                 yield launched
             finally:
-                if launched.finished and launched.finished != launched.steps:
+                if launched.finished and launched.finished != run.steps:
                     restore_assets(instance, record.run_id, run.store)
 
     return settings

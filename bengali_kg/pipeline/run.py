@@ -35,6 +35,7 @@ class Reporter(Protocol):
 class Run:
     def __init__(self, root: Path, for_this_run: Mapping[str, Any], reporter: Reporter) -> None:
         self.store, self.for_this_run, self.reporter = Store(root), for_this_run, reporter
+        self.steps: set[str] = set()  # those that Dagster is going to execute
         self.models: list[str] = []  # those that are selected; by default all
         self.computed: set[str] = set()  # the keys that were not found in the cache
         self.failed_checks: dict[Check, str] = {}  # those that don't block, with their problems
@@ -43,6 +44,11 @@ class Run:
     @cached_property
     def settings(self) -> Settings:
         return load_settings(self.store.root, self.for_this_run)
+
+    @property
+    def recipes(self) -> Settings:
+        """The settings, with the recipes sized for the graph."""
+        return self.settings.for_graph(sum(table.facts["rows"] for table in self.staging.current().all("triples")))
 
     @cached_property
     def places(self) -> Layer:

@@ -7,7 +7,7 @@ from typing import Any
 from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
-from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY
+from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY, WHOLE
 from bengali_kg.evaluation.new_words import NEW_WORDS, WORD_BASELINES
 from bengali_kg.pipeline.declaring import Task
 from bengali_kg.pipeline.run import Run
@@ -16,9 +16,21 @@ from bengali_kg.settings.model import Choice
 
 type Each = Callable[[Run], Iterable[Task]]
 
+PROPOSALS = ("word_suggestions", "suggestions", "moves")
+
 
 def each_fold(folds: Iterable[int] = FOLDS, **labels: str) -> Each:
     return lambda run: [Task({**labels, "fold": fold}) for fold in folds]
+
+
+def each_ranker(folds: Callable[[Run], Iterable[int]], **labels: str) -> Each:
+    """One for the whole wordnet and, unless the run makes proposals and measures nothing, one for each fold."""
+
+    def tasks(run: Run) -> list[Task]:
+        only_proposes = run.steps & set(PROPOSALS) and not run.steps & {"ranks", "calibration"}
+        return [Task({**labels, "fold": fold}) for fold in (*([] if only_proposes else folds(run)), WHOLE)]
+
+    return tasks
 
 
 def each_baseline(protocol: str) -> Each:
@@ -68,12 +80,12 @@ def each_experiment(run: Run) -> Iterator[Task]:
 
 def each_training(run: Run) -> Iterator[Task]:
     for protocol, model, fold in product((PAPER_PROTOCOL, LEAK_FREE), _models(run), FOLDS):
-        yield _task(run, run.settings.recipe_for(model), protocol=protocol, model=model, fold=fold)
+        yield _task(run, run.recipes.recipe_for(model), protocol=protocol, model=model, fold=fold)
 
 
 def each_trial(run: Run) -> Iterator[Task]:
     for model in _models(run):
-        yield from (_task(run, choice, model=model) for choice in candidates(searching(run.settings), model))
+        yield from (_task(run, choice, model=model) for choice in candidates(searching(run.recipes), model))
 
 
 def _models(run: Run) -> list[str]:

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from itertools import groupby
+from itertools import batched, groupby
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,7 +15,10 @@ from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.new_words import NEW_WORDS
 from bengali_kg.report import REPORT, summary
 from bengali_kg.report.charts import calibration_chart, fold_losses, loss_chart
+from bengali_kg.report.lessons import lessons
+from bengali_kg.report.methods import dicts, is_baseline, method_name, results_of
 from bengali_kg.report.neighbourhood import neighbourhood
+from bengali_kg.review.synsets import Wordnet
 from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.decisions import COMMON_AND_CONFIDENT
 from bengali_kg.warehouse.history import Record
@@ -26,8 +29,10 @@ from bengali_kg.wordnet.wording import reads
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TEMPLATE = Path(__file__).with_name("template.html")
+TEMPLATES = Path(__file__).with_name("templates")
 FONT = Path(__file__).with_name("font") / "NotoSansBengali.woff2"
+SHOWN = 12  # of each kind of proposal
+METHODS_ABREAST = 8  # in one table, so that it fits on paper
 
 # Each gives the template a list of rows.
 _QUERIES = {
@@ -44,7 +49,17 @@ _QUERIES = {
             list((fold, bin_confidence, bin_share) ORDER BY fold) AS folds
         FROM calibration WHERE heads = 'unlinked' GROUP BY ALL ORDER BY max(base_rate * queries) DESC, relation
     """,
-    "suggestions": "FROM with_words('suggestions') ORDER BY confidence DESC, head_id, tail_id LIMIT 20",
+    "totals": f"""
+        SELECT count(*) AS words, count(*) FILTER (confidence >= {summary.CONFIDENT}) AS confident_words,
+            (SELECT count(*) FROM suggestions) AS suggestions, (SELECT count(*) FROM moves) AS moves,
+            (SELECT count(*) FROM findings) AS findings
+        FROM word_suggestions
+    """,
+    "suggestions": f"FROM suggestions WHERE rank = 1 ORDER BY confidence DESC, head_id, tail_id LIMIT {SHOWN}",
+    "moves": """
+        FROM moves QUALIFY row_number() OVER (PARTITION BY kind ORDER BY confidence DESC, head_id) <= 3
+        ORDER BY kind DESC, confidence DESC, head_id
+    """,
     "coverage": f"""
         WITH proposed AS (
             SELECT lookup_key(word) AS key, max(confidence) AS confidence FROM word_suggestions GROUP BY 1
@@ -58,15 +73,10 @@ _QUERIES = {
         ) LEFT JOIN proposed USING (key) JOIN (VALUES (1000), (5000), (10000)) sizes(size) ON place <= size
         GROUP BY size QUALIFY row_number() OVER (PARTITION BY commonest) = 1 ORDER BY size
     """,
-    "words": f"""
-        SELECT word, synset_id, kind, confidence, evidence, coalesce(words, []) AS words
-        FROM word_suggestions LEFT JOIN edited_synsets USING (synset_id) WHERE rank = 1
-        ORDER BY {COMMON_AND_CONFIDENT} LIMIT 20
-    """,
+    "words": f"FROM word_suggestions WHERE rank = 1 ORDER BY {COMMON_AND_CONFIDENT} LIMIT {SHOWN}",
     "findings": """
-        SELECT kind, count(*) AS count, first(words[1] ORDER BY synset_ids) AS word, min(synset_id) AS synset_id,
-            first(detail ORDER BY synset_ids, detail) AS detail
-        FROM findings JOIN synsets ON synset_id = synset_ids[1] GROUP BY kind ORDER BY count DESC, kind
+        SELECT *, count(*) OVER (PARTITION BY kind) AS count FROM findings
+        QUALIFY row_number() OVER (PARTITION BY kind ORDER BY synset_ids, detail) = 1 ORDER BY count DESC, kind
     """,
     "changes": """
         SELECT kind, change, count(*) AS count, list(detail ORDER BY synset_id, head_id, detail)[:5] AS examples
@@ -84,21 +94,24 @@ class Page(NamedTuple):
 
 
 def template_version() -> str:
-    return checksum(TEMPLATE) + checksum(FONT)
+    return "".join(map(checksum, [*sorted(TEMPLATES.iterdir()), FONT]))
 
 
 def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int, models: list[Artifact]) -> Page:
     import jinja2
 
-    content: dict[str, Any] = {name: summary.dicts(connection, sql) for name, sql in _QUERIES.items()}
-    content["size"] = content.pop("sizes")[0] | {"triples": triples}
+    content: dict[str, Any] = {name: dicts(connection, sql) for name, sql in _QUERIES.items()}
+    content["size"], content["totals"] = content.pop("sizes")[0] | {"triples": triples}, content["totals"][0]
+    content["lessons"] = lessons(connection, content["totals"], content["coverage"])
     content["neighbourhood"] = neighbourhood(connection)
-    content["protocols"] = [_protocol(connection, name) for name in (PAPER_PROTOCOL, LEAK_FREE)]
-    content["new_words"] = summary.overall(connection, NEW_WORDS, summary.results_of(connection, NEW_WORDS))
+    content["protocols"] = {name: _protocol(connection, name) for name in (NEW_WORDS, LEAK_FREE, PAPER_PROTOCOL)}
     content["proposed_words"] = summary.proposed_words(connection)
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
     environment.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "reads": reads}
-    html = environment.from_string(TEMPLATE.read_text("utf-8")).render(
+    environment.globals["wordnet"] = Wordnet(connection)
+    html = environment.get_template("page.html").render(
         **content,
         release=release,
         language=release["language"].title(),
@@ -106,6 +119,7 @@ def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int,
         origin=release["origin"] if is_url(release["origin"]) else PurePath(release["origin"]).name,
         notice=SAMPLE_NOTICE if release["data"] == "sample" else "",
         paper=paper.SIZES,
+        confident=summary.CONFIDENT,
         losses=_loss_charts(models),
         calibration_chart=lambda folds: _image(calibration_chart(folds)),
         font=base64.b64encode(FONT.read_bytes()).decode(),
@@ -113,18 +127,20 @@ def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int,
     return Page(html)
 
 
-def _protocol(connection: duckdb.DuckDBPyConnection, name: str) -> dict[str, object]:
-    results = summary.results_of(connection, name)
+def _protocol(connection: duckdb.DuckDBPyConnection, name: str) -> dict[str, object] | None:
+    if not (results := results_of(connection, name)):
+        return None
+    parts = [] if name == NEW_WORDS else batched(results, METHODS_ABREAST, strict=False)
     return {
-        "bars": [(summary.method_name(row), row["mrr"], row["mrr_std"], row["engine"] == "none") for row in results],
+        "bars": [(method_name(row), row["mrr"], row["mrr_std"], is_baseline(row)) for row in results],
         "overall": summary.overall(connection, name, results),
-        "by_relation": summary.by_relation(connection, name, results, enough=0),
+        "by_relation": [summary.by_relation(connection, name, list(part), enough=0) for part in parts],
     }
 
 
 def _loss_charts(models: list[Artifact]) -> dict[str, str]:
-    models = sorted(models, key=lambda model: summary.method_name(model.labels))
-    by_method = groupby(models, lambda model: summary.method_name(model.labels))
+    models = sorted(models, key=lambda model: method_name(model.labels))
+    by_method = groupby(models, lambda model: method_name(model.labels))
     return {method: _image(loss_chart(fold_losses(folds))) for method, folds in by_method}
 
 
@@ -132,5 +148,5 @@ def _image(figure: Figure) -> str:
     from matplotlib import rc_context
 
     with rc_context({"svg.hashsalt": "report"}):  # the same results give the same bytes
-        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+        figure.savefig(svg := io.BytesIO(), format="svg", transparent=True, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"

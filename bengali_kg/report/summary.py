@@ -1,29 +1,32 @@
 """The results in words and cells, for the terminal, the UI and the report alike."""
 
-from typing import Any, NamedTuple
-
-import duckdb
+from typing import NamedTuple
 
 from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.evaluation import paper
-from bengali_kg.evaluation.baselines import BASELINES
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
-from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY
+from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.evaluation.metrics import METRICS
-from bengali_kg.evaluation.new_words import NEW_WORDS, WORD_BASELINES
+from bengali_kg.evaluation.new_words import NEW_WORDS
+from bengali_kg.report.methods import (
+    Connection,
+    Row,
+    best_first,
+    contrast,
+    is_baseline,
+    method_name,
+    recipe_name,
+    results_of,
+)
 from bengali_kg.warehouse.artifacts import Artifact, Current
 from bengali_kg.warehouse.store import Store
 from bengali_kg.warehouse.views import connect, holds_sample
 from bengali_kg.wordnet.sample import SAMPLE_NOTICE
 
 HEADER = ["model", "recipe", "MRR", "Hits@1", "Hits@3", "Hits@10"]
-ORDER = [*BASELINES, *WORD_BASELINES, *MODELS, NO_ONTOLOGY, "ranker", "word_ranker"]
 CONFIDENT = 0.8
 BEST_TRIALS = 5
 ENOUGH = 50  # test edges in a fold, for a relation to get a row of its own
-
-Connection = duckdb.DuckDBPyConnection
-Row = dict[str, Any]
 
 
 class Section(NamedTuple):
@@ -31,6 +34,9 @@ class Section(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     notes: list[str]
+
+
+HOW_TO_REVIEW = Section("", [], [], ["To review the proposed words, links and moves: bengali-kg review serve"])
 
 
 def describe_data(current: Current) -> str:
@@ -54,8 +60,14 @@ def summarise_results(store: Store) -> list[Section]:
         if results := results_of(connection, NEW_WORDS):
             sections.append(overall(connection, NEW_WORDS, results))
         if store.current().all("word_suggestions"):
-            sections.append(proposed_words(connection))
+            sections += [proposed_words(connection), HOW_TO_REVIEW]
     return sections + _sample_notice(store.current())
+
+
+def summarise_proposals(store: Store) -> list[Section]:
+    with connect(store) as connection:
+        words = proposed_words(connection)
+    return [words, HOW_TO_REVIEW, *_sample_notice(store.current())]
 
 
 def summarise_trials(by_model: dict[str, list[Artifact]], current: Current) -> list[Section]:
@@ -63,7 +75,7 @@ def summarise_trials(by_model: dict[str, list[Artifact]], current: Current) -> l
     rows = [
         [
             model,
-            _recipe(trial.labels),
+            recipe_name(trial.labels),
             *("diverged" if trial.facts[name] is None else f"{trial.facts[name]:.3f}" for name in METRICS),
             f"{trial.facts['train_seconds']:.1f} s",
         ]
@@ -77,27 +89,13 @@ def summarise_trials(by_model: dict[str, list[Artifact]], current: Current) -> l
     return [Section("The best trials", [*HEADER, "training"], rows, [note]), *_sample_notice(current)]
 
 
-def dicts(connection: Connection, sql: str, *parameters: object) -> list[Row]:
-    rows = connection.execute(sql, parameters).fetchall()
-    return [dict(zip((column[0] for column in connection.description or []), row, strict=True)) for row in rows]
-
-
-def results_of(connection: Connection, protocol: str) -> list[Row]:
-    results = dicts(connection, "FROM evaluation_summary WHERE protocol = ?", protocol)
-    return sorted(results, key=lambda row: (ORDER.index(row["model"]), row["recipe"], row["engine"] != "torch"))
-
-
-def method_name(labels: Row) -> str:
-    return labels["model"] + ("" if _recipe(labels) in ("none", "tuned") else f" {_recipe(labels)}")
-
-
 def overall(connection: Connection, protocol: str, results: list[Row]) -> Section:
     if protocol == NEW_WORDS:
         note = "The rank of a hidden word's best synset among all synsets. Words that are really missing are harder."
-        return Section("new_words: words held out", HEADER, _rows(results), [note])
+        return Section("new_words: words held out", HEADER, _rows(results), [note, *_lead(connection, results)])
     if protocol == LEAK_FREE:
         notes = ["The filtered rank of each test edge's tail among all synsets.", *_leakage(connection, LEAK_FREE)]
-        return Section("leak_free: synset pairs held out", HEADER, _rows(results), notes)
+        return Section("leak_free: synset pairs held out", HEADER, _rows(results), notes + _lead(connection, results))
     rows, first = _rows(results), results[0]
     engines = sorted({f"{row['engine']} on {row['device']}" for row in results if row["model"] in MODELS})
     notes = [
@@ -105,6 +103,7 @@ def overall(connection: Connection, protocol: str, results: list[Row]) -> Sectio
         f"{first['held_out']:,} test triples (split_seed {first['split_seed']}). "
         f"Trained with {', '.join(engines)}.",
         *_leakage(connection, PAPER_PROTOCOL),
+        *_lead(connection, results),
     ]
     if first["data"] == "bengali":
         rows += [
@@ -116,8 +115,8 @@ def overall(connection: Connection, protocol: str, results: list[Row]) -> Sectio
         ).fetchall()
         theirs = "{synsets:,} synsets, {edges:,} edges and {relations} relations".format_map(paper.SIZES)
         notes.append(
-            f"Published: Bhattacharyya and Jana (2022), with other folds, on {theirs}. "
-            f"This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}."
+            f"Published: Bhattacharyya and Jana (2022), on {theirs}. "
+            f"This data has {counts[0]:,}, {counts[1]:,} and {counts[2]}. {paper.WHY_HIGHER}"
         )
     return Section("paper: word triples held out", HEADER, rows, notes)
 
@@ -135,10 +134,9 @@ def proposed_words(connection: Connection) -> Section:
             (SELECT count(*) FROM thesaurus)
     """).fetchall()
     evidence = ["spelling", *sorted(map(str.title, languages or []))]
-    evidence += [f"{entries:,} entries of a dictionary"] * bool(entries) + [f"{groups:,} groups of synonyms"] * bool(
-        groups
-    )
-    note = f"Evidence: {', '.join(evidence)}. To review them: bengali-kg review export words.xlsx --kind words"
+    evidence += [f"{entries:,} entries of a dictionary"] * bool(entries)
+    evidence += [f"{groups:,} groups of synonyms"] * bool(groups)
+    note = f"Evidence: {', '.join(evidence)}."
     header = ["kind", f"confidence {CONFIDENT} or more", "all"]
     return Section("Words that the wordnet may lack", header, rows, [note if rows else "No word is proposed."])
 
@@ -177,15 +175,17 @@ def _sample_notice(current: Current) -> list[Section]:
     return [Section("", [], [], [SAMPLE_NOTICE])] if holds_sample(current) else []
 
 
-def _recipe(labels: Row) -> str:
-    return labels["recipe"] + (" on dglke" if labels["engine"] == "dglke" else "")
+def _lead(connection: Connection, results: list[Row]) -> list[str]:
+    """How the best method compares with the next."""
+    ranked = best_first(results)
+    return list(filter(None, (contrast(connection, ranked[0], second) for second in ranked[1:2])))
 
 
 def _rows(results: list[Row]) -> list[list[str]]:
     return [
         [
             row["model"],
-            "baseline" if row["engine"] == "none" else _recipe(row),
+            "baseline" if is_baseline(row) else recipe_name(row),
             *(f"{row[name]:.3f} ±{row[f'{name}_std']:.3f}".replace("±0.", "±.") for name in METRICS),
         ]
         for row in results

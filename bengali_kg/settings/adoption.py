@@ -7,7 +7,7 @@ import tomlkit
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.recipe import Recipe
-from bengali_kg.embedding.recipes import MODELS, RECIPES
+from bengali_kg.embedding.recipes import MODELS
 from bengali_kg.settings.layers import FILE, load_settings, read_file, write_file
 from bengali_kg.settings.model import Settings, differences, require_free_name
 
@@ -25,7 +25,9 @@ def adopt(warehouse: Path, name: str, searched: Settings, winners: Mapping[str, 
                 f"{warehouse / FILE} sets {min(overridden)} for every recipe, which would override the winner's. "
                 "Remove it and repeat the command: the trials are kept."
             )
-        if changes := differences(RECIPES[searched.base][engine][model], recipe):
+        base = searched.named(searched.base, engine, model)
+        assert base
+        if changes := differences(base, recipe):
             named[model] = changes
     recipes = document.setdefault("recipes", tomlkit.table(is_super_table=True))
     if recipes.unwrap().get(name, named) != named:

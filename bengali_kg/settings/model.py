@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_mod
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.embedding.recipe import KINDS, Recipe
-from bengali_kg.embedding.recipes import RECIPES
+from bengali_kg.embedding.recipes import RECIPES, built_in
 
 FILE_ONLY = ("format", "recipes", "schedule")
 LEXICONS = ("dictionary", "thesaurus", "word_list")
@@ -58,7 +58,7 @@ class ModelChanges(RecipeChanges):
 
 
 class NamedRecipe(ModelChanges):
-    base: Literal["tuned", "paper"] = "tuned"
+    base: Literal["tuned", "thorough", "paper"] = "tuned"
     engine: Literal["torch", "dglke"] | None = None  # the only one that its values suit
 
 
@@ -98,9 +98,10 @@ class Settings(ModelChanges):
     test_size: int = Field(40_000, ge=1, description="Triples in each test set, up to a tenth of the graph.")
     split_seed: int = Field(0, description="Seed of the hash that picks the held-out triples.")
     predictions: int = Field(100, ge=1, le=100_000, description="Predicted triples for each model and relation.")
-    recipe: str = Field("tuned", description="tuned, paper, or one of `recipes`.")
+    recipe: str = Field("tuned", description="tuned, thorough, paper, or one of `recipes`.")
     recipes: dict[str, NamedRecipe] = Field({}, description="Recipes of your own, by name.")
     grid: Grid = Field(Grid(), description="The values that a search tries. By default, the paper's grid.")
+    _triples: int = 0  # in the graph, once that is known
 
     @field_validator("parallel", *LEXICONS, mode="before")
     @classmethod
@@ -121,11 +122,17 @@ class Settings(ModelChanges):
         """The built-in recipe that the chosen one starts from."""
         return self.recipes[self.recipe].base if self.recipe in self.recipes else self.recipe
 
+    def for_graph(self, triples: int) -> Settings:
+        """The same, with the built-in recipes sized for so many triples."""
+        sized = self.model_copy()
+        sized._triples = triples
+        return sized
+
     def named(self, name: str, engine: str, model: str) -> Recipe | None:
         """The recipe that a name such as `wide+epochs=2` stands for, if it still stands for one."""
         start, _, changes = name.partition("+")
         own = self.recipes.get(start)
-        if not (recipe := RECIPES.get(own.base if own else start, {}).get(engine, {}).get(model)):
+        if not (recipe := built_in(own.base if own else start, engine, model, self._triples)):
             return None
         changed = ModelChanges.model_validate(dict(change.split("=") for change in changes.split(",") if change))
         return changed.applied_to(own.applied_to(recipe, model) if own else recipe, model)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from bengali_kg.embedding.model import Model
+    from bengali_kg.evaluation.outside import Scorer
     from bengali_kg.warehouse.store import Store
 
 ENVIRONMENT_VARIABLE = "BENGALI_KG_WAREHOUSE"
@@ -76,12 +77,21 @@ class Warehouse:
             items = items.rename(columns=lambda name: str(name).lower()).to_dict("records")
         return place(self.store(), asked_of(items)).drop_columns("pos").to_pandas()
 
+    def evaluate(self, scorer: "Scorer", name: str | None = None) -> "pd.DataFrame":
+        """Train and rank a model of your own on each fold. Its rows of `evaluation_summary` are kept, and returned."""
+        from bengali_kg.pipeline.evaluating import evaluate
+
+        evaluate(self.store().root, scorer, name := name or str(getattr(scorer, "__name__", "")))
+        return self.sql("FROM evaluation_summary WHERE model = ? ORDER BY protocol DESC", [name])
+
     def store(self) -> "Store":
         """The artifacts, for a warehouse that has some."""
         from bengali_kg.warehouse.catalogue import follow_move
         from bengali_kg.warehouse.store import Store
 
         if not (store := Store(self.path)).manifest.exists():
-            raise UserError(f"Nothing is built in {self.path}. Use `bengali-kg run`, or name another --warehouse.")
+            raise UserError(
+                f"Nothing is built in {self.path}. Use `bengali-kg run` or `propose`, or name another --warehouse."
+            )
         follow_move(store, lambda warning: print(warning, file=sys.stderr))
         return store

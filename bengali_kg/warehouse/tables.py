@@ -197,6 +197,14 @@ EVALUATION_SUMMARY = table(
     Column("published_mrr", REAL, "The paper's MRR, for real Bengali data.", nullable=True),
     *SPLIT,
 )
+COMPARISONS = table(
+    "comparisons",
+    "How much higher each method's MRR is than each other's, on the same queries of all folds.",
+    [*EXPERIMENT, *(Column(f"other_{column.name}", TEXT, f"The other method's {column.name}.") for column in _METHOD)],
+    Column("difference", REAL, "The first one's MRR less the other's."),
+    Column("low", REAL, "The lower end of its 95% interval, for other queries put to the same trainings."),
+    Column("high", REAL, "The upper end."),
+)
 TRIALS = table(
     "trials",
     "The recipes that searches have tried, scored on the validation triples. One that diverged has no metrics.",

@@ -84,6 +84,7 @@ class Cards:
         return self.proposal(proposal) | {
             "synsets": list(map(self.with_kin, ends)),
             "rivals": [own | {"synset": self.brief(own["target"])} for own in others],
+            "is_whole": edit.kind != Kind.ADD_LINK or edit.tail_id is not None,
             "takes_a_target": edit.kind in _WITH_A_TARGET,
             "may_be_a_root": (edit.kind, edit.relation) == (Kind.ADD_LINK, HYPERNYMY),
         }

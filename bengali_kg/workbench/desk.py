@@ -68,7 +68,7 @@ class Desk:
     def next(self, visitor: Visitor, choice: Choice, skip: bool = False, restart: bool = False) -> Json:
         with self.current():
             if choice.name in ASSETS and ASSETS[choice.name] not in self._assets:
-                raise UserError(f"There are none yet. Make them: bengali-kg run --select {ASSETS[choice.name]}")
+                raise UserError("There are none yet. Make them with `bengali-kg propose`.")
             if restart:
                 self.hands.skipped[visitor.key].clear()
             if skip and (held := self.hands.held.get(visitor.key)):

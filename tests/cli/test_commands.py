@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import torch
 
-from bengali_kg import Warehouse
+from bengali_kg import UserError, Warehouse
 from tests.helpers import COMMAND, bengali_kg, heed_ctrl_c, wait_for
 
 
@@ -160,3 +160,13 @@ def test_a_mistake_gets_a_message_and_no_traceback(built, arguments, cause):
 def test_a_busy_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Choose another --port" in bengali_kg("ui", "--port", taken.getsockname()[1], cwd=tmp_path).stderr
+
+
+def test_a_model_scores_a_frame_and_finds_a_words_neighbours(default_run):
+    warehouse = Warehouse(default_run[0])
+    model, triples = warehouse.model("hole"), warehouse.sql("FROM triples ORDER BY ALL")[::500]
+    one_by_one = [model.score(*triple) for triple in triples[["head", "relation", "tail"]].to_numpy()]
+    assert model.scores(triples).to_dict() == pytest.approx(dict(zip(triples.index, one_by_one, strict=True)), abs=1e-4)
+    assert {word for word, _ in model.neighbours("গরু", k=2)} == {"গোরু", "গো"}
+    with pytest.raises(UserError, match="have no tail"):
+        model.scores(triples.drop(columns="tail"))

@@ -79,7 +79,7 @@ def test_the_hypernyms_that_the_sample_leaves_out_are_found(default_run):
 def test_a_known_word_shows_its_proposals_with_evidence(command, typed):
     shown = command("suggest", typed)
     assert "(900044, noun)" in shown
-    assert re.search(r"Proposed:\s+0\.\d\d  is a kind of মাছ.*\n.*last part", shown)
+    assert re.search(r"Proposed:\s+0\.\d\d  is a kind of মাছ.*\n.*gloss mentions মাছ", shown)
 
 
 def test_every_sense_shows_its_links(command):

@@ -47,7 +47,8 @@ def test_dependencies_are_what_a_function_reads():
 
     assert parents("leakage") == {"base_senses", "base_edges", "triples", "folds", "edge_folds", "training_edges"}
     assert parents("suggestions") == {
-        *("ranker", "profiles", "decisions", "synsets", "edges", "foreign_edges", "base_synsets", "base_edges")
+        *("ranker", "profiles", "decisions", "synsets", "edges", "foreign_edges", "base_synsets", "base_edges"),
+        *("parallel_synsets", "ontology", "dictionary", "encodings"),
     }
 
 

@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 
 import duckdb
 import pytest
@@ -7,6 +8,7 @@ from bengali_kg import UserError
 from tests.helpers import computed, edit, query, run_steps
 
 CATFISH, FISH, BIRD, SPARROW, ROOT, DO = 900044, 900040, 900025, 900030, 900000, 900386
+GOURD, VEGETABLE = 900196, 900193
 ACCEPTED = "SELECT head_id, tail_id FROM accepted_links"
 PROPOSED = "SELECT tail_id FROM suggestions WHERE head_id = ? AND relation = 'hypernymy' ORDER BY rank"
 
@@ -78,22 +80,24 @@ def test_a_note_alone_keeps_the_earlier_verdict(decide, complete):
 
 
 def test_a_decided_link_leaves_the_suggestions_at_once_and_for_good(decide, complete):
-    (first,), (second,), *_ = query(complete, PROPOSED, CATFISH)
-    decide("a", (CATFISH, first, "n"), (CATFISH, second, "unsure"), (DO, 900456, "is a root"))
+    def proposed(ask):
+        return [[tail for (tail,) in ask(PROPOSED, head)] for head in (CATFISH, SPARROW, GOURD)]
+
+    assert all(proposed(partial(query, complete)))
+    decide("a", (CATFISH, FISH, "n"), (SPARROW, BIRD, "unsure"), (GOURD, VEGETABLE, "is a root"))
     with duckdb.connect(complete / "warehouse.duckdb", read_only=True) as client:
-        assert client.execute(PROPOSED, [CATFISH]).fetchall()[0] == (second,)
-    assert not query(complete, PROPOSED, DO)
+        assert proposed(lambda sql, head: client.execute(sql, [head]).fetchall()) == [[], [BIRD], []]
     run_steps(complete, "suggestions")
-    assert len(query(complete, PROPOSED, CATFISH)) == 10
-    assert (first,) not in query(complete, PROPOSED, CATFISH)
+    of_catfish, of_sparrow, of_gourd = proposed(partial(query, complete))
+    assert (FISH in of_catfish, BIRD in of_sparrow, of_gourd) == (False, True, [])
 
 
 def test_an_accepted_link_informs_the_next_suggestions_and_nothing_else(decide, complete):
-    assert (CATFISH,) in query(complete, PROPOSED, ROOT)
-    decide("a", (CATFISH, FISH, "y"))
+    assert query(complete, PROPOSED, CATFISH) == [(FISH,)]
+    decide("a", (CATFISH, 900045, "y"))
     run = run_steps(complete, "source", "triples", "edge_folds", "profiles", "ranker", "suggestions")
     assert computed(run) == {"suggestions": 1}
-    assert (CATFISH,) not in query(complete, PROPOSED, ROOT)  # it would now close a cycle
+    assert (FISH,) not in query(complete, PROPOSED, CATFISH)  # its new parent is a fish
 
 
 def test_decisions_outlive_the_cache_and_are_flagged_when_their_synsets_change(

@@ -125,12 +125,12 @@ def test_all_three_files_are_valid_against_the_dtd(edited, command, real_data, t
 
 
 def test_suggestions_are_for_the_edited_wordnet(submit, complete, command):
-    submit("a", change("translate synset", UNTRANSLATED, word="পাবদা মাছ", pos="noun"), link(LIVING, BODY, verdict="n"))
+    translation = change("translate synset", UNTRANSLATED, word="পাবদা মাছ", pos="noun")
+    submit("a", translation, link(900042, FISH, verdict="n"))
     run_steps(complete, "suggestions", "report")
     best = "SELECT tail_id FROM suggestions WHERE head_id = ? AND relation = 'hypernymy' ORDER BY rank"
     assert query(complete, best, UNTRANSLATED)[0] == (FISH,)
-    assert len(query(complete, best, LIVING)) == 10
-    assert (BODY,) not in query(complete, best, LIVING)
+    assert (FISH,) not in query(complete, best, 900042)
     assert "is a kind of মাছ" in command("suggest", "পাবদা মাছ")
     assert "is a kind of মাছ" in command("suggest", "বোয়ালী মাছ")
 

@@ -40,13 +40,12 @@ def test_no_target_floods_a_sheet(sheet):
 
 
 def test_a_head_is_never_shown_without_its_better_candidates(sheet, complete):
-    shown = {
-        (int(row["head_id"]), int(row["tail_id"])) for row in sheet("--pos=verb", "--relation=hypernymy", "--limit=60")
-    }
+    shown = {(int(row["head_id"]), int(row["tail_id"])) for row in sheet("--relation=attributes", "--limit=30")}
+    assert len(shown) > len({head for head, _ in shown})
     for head in {head for head, _ in shown}:
         ranked = query(
             complete,
-            "SELECT head_id, tail_id FROM suggestions WHERE (head_id, relation) = (?, 'hypernymy') ORDER BY rank",
+            "SELECT head_id, tail_id FROM suggestions WHERE (head_id, relation) = (?, 'attributes') ORDER BY rank",
             head,
         )
         assert [link in shown for link in ranked] == sorted((link in shown for link in ranked), reverse=True)

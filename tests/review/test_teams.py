@@ -55,7 +55,7 @@ def test_an_old_sheet_with_more_rows_does_not_undo_a_later_verdict(submit, compl
 
 
 def test_the_status_counts_work_agreement_and_confidence(submit, sheet, command, complete):
-    rows = sheet("--relation=modifies_noun", "--limit=4")
+    rows = sheet("--relation=attributes", "--limit=4")
     for reviewer, verdicts in {"a": "yynn", "b": "ynnn"}.items():
         submit(reviewer, *(row | {"verdict": verdict} for row, verdict in zip(rows, verdicts, strict=True)))
     lines = [" ".join(line.split()) for line in command("review", "status").splitlines()]

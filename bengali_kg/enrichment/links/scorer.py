@@ -30,11 +30,17 @@ class Examples(NamedTuple):
 def score(weights: Mapping[str, Any], relations: Any, features: Any, join: Callable[..., Any]) -> Any:
     """(queries, tails + 1) scores, the last for "no link is missing". It takes arrays and tensors alike."""
     scaled = weights["first"] / weights["spread"]
-    first = (features @ scaled + (weights["relation"][relations] - weights["mean"] @ scaled)[:, None]).clip(min=0)
+    shift = weights["relation"][relations] - weights["mean"] @ scaled
+    first = (_product(features, scaled) + shift[:, None]).clip(min=0)
     # The mean over the head of the list tells each tail how strong its rivals are.
     context = first[:, :RIVALS].mean(1) @ weights["context"] + weights["bias"][relations]
-    tails = (first @ weights["second"] + context[:, None]).clip(min=0) @ weights["out"]
+    tails = _product((_product(first, weights["second"]) + context[:, None]).clip(min=0), weights["out"])
     return join([tails, (context.clip(min=0) @ weights["none"])[:, None]], 1)
+
+
+def _product(lists: Any, weights: Any) -> Any:
+    """As one product. numpy would make one for each list, and its threads would meet after each."""
+    return (lists.reshape(-1, len(weights)) @ weights).reshape(*lists.shape[:2], *weights.shape[1:])
 
 
 def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[float], None]) -> Weights:

@@ -19,13 +19,11 @@ from bengali_kg.enrichment.sparse import row_ids, row_sizes, shares, values_at
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link
 from bengali_kg.wordnet.relations import relation as meaning_of
 
-ASKED = 3000  # heads for each relation
+FEWEST_ASKED, MOST_ASKED = 600, 3000  # heads. Between these, a relation gets one for each link that it has
 LEAST = 0.01  # the confidence that a proposal needs, whatever its relation's base rate
 NEARLY = 0.25  # a tail gives way to a descendant that has so much of its belief
-LEAST_IF_COMMON = (
-    0.5  # that which one of the commonest tails needs. Below it, such a link is a safe guess that says little
-)
-STANDS_OUT = 0.4  # the share of the belief in all its rivals that a tail needs. Many weak guesses are all wrong
+LEAST_IF_COMMON = 0.5  # that which one of the commonest tails needs. Below it, such a link is a safe guess
+STANDS_OUT = 0.4  # the share of the belief in all tails that a head's best one needs. Many weak guesses are all wrong
 ROOT_SHARE = 0.02  # of its part of speech. A synset without a parent that has so much below it is a root
 
 
@@ -88,7 +86,7 @@ def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
     linked = proposer.features.out_degree[rows] > 0
     if 2 * linked.sum() > len(rows):  # where most heads have the relation, those without it come first
         promise[~linked] += 1
-    return rows[np.argsort(-promise, kind="stable")[:ASKED]]
+    return rows[np.argsort(-promise, kind="stable")[: np.clip(link.nnz, FEWEST_ASKED, MOST_ASKED)]]
 
 
 def _suggest(proposer: Proposer, relation: str, rows: Ids, decided: csr_array, names: Names) -> Iterator[Suggestion]:
@@ -96,7 +94,8 @@ def _suggest(proposer: Proposer, relation: str, rows: Ids, decided: csr_array, n
     ranked = proposer.rank(heads := Heads.of(profiles, rows))
     is_open = (values_at(decided[rows], ranked.tails) == 0) & ~_has_a_nearer(proposer.features.network, ranked)
     beliefs = ranked.beliefs() * ranked.allowed * is_open
-    ranked = ranked._replace(allowed=beliefs > STANDS_OUT * beliefs.sum(axis=1, keepdims=True))
+    has_a_favourite = beliefs.max(axis=1) > STANDS_OUT * beliefs.sum(axis=1)
+    ranked = ranked._replace(allowed=(beliefs > 0) & has_a_favourite[:, None])
     tails, confidence = proposer.propose(ranked)
     evidence, base_rate = Evidence(proposer, heads, ranked, names), proposer.ranker.base_rates[proposer.index]
     least = np.where(proposer.features.is_common(heads, tails), LEAST_IF_COMMON, max(LEAST, base_rate))

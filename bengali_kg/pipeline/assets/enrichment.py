@@ -29,6 +29,12 @@ if TYPE_CHECKING:
     from bengali_kg.enrichment.links.profiles import Profiles
     from bengali_kg.enrichment.links.ranker import Ranker
 
+# An added word leaves a profile true, and is the commonest edit by far. Any other change needs new profiles.
+_UNPROFILED = """
+    FROM edited FULL JOIN base USING (synset_id)
+    WHERE (edited.pos, edited.gloss) IS DISTINCT FROM (base.pos, base.gloss) OR NOT list_has_all(edited.words, base.words)
+"""
+
 
 @asset(FINDINGS)
 def findings(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.Table:
@@ -59,7 +65,7 @@ def suggestions(
 
     settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
     synsets, sources = settled["edited_synsets"], Sources(parallel_synsets, ontology, dictionary)
-    if not synsets.equals(base_synsets):
+    if len(query(_UNPROFILED, edited=synsets, base=base_synsets)):
         profiles = Profiles.of(synsets, sources, encodings, kept=profiles.rows)
     placed = query(f"{ROOTS} UNION {UNDER_A_FOREIGN_PARENT}", **settled, foreign_edges=foreign_edges)
     closed = Closed(query(DECIDED, **settled), placed["head_id"].to_pylist())

@@ -14,8 +14,9 @@ from bengali_kg.evaluation.encoding import rank_table
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE, NO_ONTOLOGY, edges_of
 from bengali_kg.evaluation.leakage import measure_leakage
-from bengali_kg.evaluation.metrics import relation_metrics, summarise
+from bengali_kg.evaluation.metrics import paired_differences, relation_metrics, summarise
 from bengali_kg.evaluation.new_words import NEW_WORDS, word_rank_table, words_of
+from bengali_kg.evaluation.outside import Scorer, synset_ranks, word_ranks
 from bengali_kg.evaluation.paper import PUBLISHED
 from bengali_kg.evaluation.synsets import edge_rank_table, embedding_ranks, tail_ranks
 from bengali_kg.pipeline.declaring import asset
@@ -30,7 +31,7 @@ from bengali_kg.pipeline.tasks import (
 )
 from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.records import METRIC_HISTORY
-from bengali_kg.warehouse.tables import CALIBRATION, EVALUATION_SUMMARY, LEAKAGE, METRICS, RANKS
+from bengali_kg.warehouse.tables import CALIBRATION, COMPARISONS, EVALUATION_SUMMARY, LEAKAGE, METRICS, RANKS
 
 if TYPE_CHECKING:
     from bengali_kg.embedding.model import Model
@@ -151,6 +152,24 @@ def word_baseline_ranks(
     return word_rank_table(base_synsets, ranks)
 
 
+# No run has a task for this. `Warehouse.evaluate` gives it some.
+@asset(RANKS, each=lambda run: [])
+def outside_ranks(
+    scorer: Scorer,
+    split: Split,
+    base_synsets: pa.Table,
+    base_senses: pa.Table,
+    training_edges: pa.Table,
+    edge_folds: pa.Table,
+    protocol: str,
+    fold: int,
+) -> pa.Table:
+    if protocol == PAPER_PROTOCOL:
+        return rank_table(split, word_ranks(scorer, split))
+    training, test = edges_of(training_edges, fold), edges_of(edge_folds, fold)
+    return edge_rank_table(base_synsets, test, synset_ranks(scorer, split, base_synsets, base_senses, training, test))
+
+
 @asset(CALIBRATION, each=each_fold())
 def calibration(
     ranker: Ranker, profiles: Profiles, training_edges: pa.Table, edge_folds: pa.Table, fold: int, progress: Progress
@@ -163,6 +182,11 @@ def calibration(
 @asset(METRICS, each=each_of("ranks"), record=record_evaluations)
 def metrics(ranks: pa.Table) -> pa.Table:
     return relation_metrics(ranks)
+
+
+@asset(COMPARISONS)
+def comparisons(ranks: pa.Table) -> pa.Table:
+    return paired_differences(ranks)
 
 
 @asset(EVALUATION_SUMMARY, each=each_experiment, record=record_in(METRIC_HISTORY))

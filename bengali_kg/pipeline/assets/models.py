@@ -18,7 +18,7 @@ from bengali_kg.evaluation.search import run_trial, trial_metrics
 from bengali_kg.pipeline.declaring import Files, Made, asset
 from bengali_kg.pipeline.recording import record_trainings
 from bengali_kg.pipeline.run import Run
-from bengali_kg.pipeline.tasks import each_fold, each_training, each_trial
+from bengali_kg.pipeline.tasks import each_ranker, each_training, each_trial
 from bengali_kg.warehouse.artifacts import Artifact
 from bengali_kg.warehouse.tables import TRIALS
 
@@ -55,7 +55,7 @@ RANKERS_AT_ONCE = 2  # each holds a gigabyte or so of features
 
 
 def recipe_has_changed(run: Run, trained: Artifact) -> bool:
-    recipe = run.settings.named(trained.labels["recipe"], trained.labels["engine"], trained.labels["model"])
+    recipe = run.recipes.named(trained.labels["recipe"], trained.labels["engine"], trained.labels["model"])
     return recipe is not None and asdict(recipe) != trained.facts["settings"]
 
 
@@ -86,7 +86,7 @@ def profiles(
 
 @asset(
     RANKER,
-    each=each_fold((*FOLDS, WHOLE), protocol=LEAK_FREE, model="ranker", recipe="tuned", engine="torch"),
+    each=each_ranker(lambda run: FOLDS, protocol=LEAK_FREE, model="ranker", recipe="tuned", engine="torch"),
     record=record_trainings,
     at_once=RANKERS_AT_ONCE,
 )

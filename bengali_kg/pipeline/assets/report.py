@@ -37,6 +37,7 @@ def report(
     leakage: pa.Table,
     metrics: pa.Table,
     evaluation_summary: pa.Table,
+    comparisons: pa.Table,
     calibration: pa.Table,
     findings: pa.Table,
     suggestions: pa.Table,
@@ -54,6 +55,7 @@ def report(
         "leakage": leakage,
         "metrics": metrics,
         "evaluation_summary": evaluation_summary,
+        "comparisons": comparisons,
         "calibration": calibration,
     }
     words = {

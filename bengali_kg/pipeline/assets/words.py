@@ -1,6 +1,6 @@
 """The words that the wordnet may lack."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -11,10 +11,9 @@ from bengali_kg.editing.verdicts import Entry
 from bengali_kg.embedding.tasks import Progress
 from bengali_kg.evaluation.leak_free import WHOLE
 from bengali_kg.evaluation.new_words import NEW_WORDS, hold_out_words, without_words, words_of
-from bengali_kg.pipeline.declaring import Files, Made, Task, asset
+from bengali_kg.pipeline.declaring import Files, Made, asset
 from bengali_kg.pipeline.recording import record_trainings
-from bengali_kg.pipeline.run import Run
-from bengali_kg.pipeline.tasks import each_fold, word_test_folds
+from bengali_kg.pipeline.tasks import each_fold, each_ranker, word_test_folds
 from bengali_kg.warehouse.decisions import WORD_VERDICTS
 from bengali_kg.warehouse.settled import settled_tables
 from bengali_kg.warehouse.tables import COMMON_WORDS, WORD_FOLDS, WORD_SUGGESTIONS, WORD_VALIDATION
@@ -38,18 +37,17 @@ WORD_LEADS = Files(
 COMMONEST = 10_000
 
 
-def each_word_ranker(run: Run) -> Iterator[Task]:
-    labels = {"protocol": NEW_WORDS, "model": "word_ranker", "recipe": "tuned", "engine": "lightgbm"}
-    return (Task(labels | {"fold": fold}) for fold in (*word_test_folds(run), WHOLE))
-
-
 @asset(WORD_FOLDS, WORD_VALIDATION)
 def word_folds(base_senses: pa.Table, split_seed: int) -> Made:
     sets = hold_out_words(base_senses, split_seed)
     return Made(sets, {"folds": sets["word_folds"]["fold"].unique().to_pylist()})
 
 
-@asset(WORD_RANKER, each=each_word_ranker, record=record_trainings)
+@asset(
+    WORD_RANKER,
+    each=each_ranker(word_test_folds, protocol=NEW_WORDS, model="word_ranker", recipe="tuned", engine="lightgbm"),
+    record=record_trainings,
+)
 def word_ranker(
     clues: Clues,
     base_synsets: pa.Table,

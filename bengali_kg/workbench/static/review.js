@@ -68,8 +68,8 @@ export async function showQueue(main, name, about, signal) {
 
   // By the key's place and not its letter, so that they are the same on a Bengali layout.
   const actions = {
-    KeyA: { label: "accept", act: () => judge("accept"), style: "yes" },
-    KeyR: { label: "reject", act: () => judge("reject"), style: "no" },
+    KeyA: { label: "accept", act: () => judge("accept"), style: "yes", needs: "is_whole" },
+    KeyR: { label: "reject", act: () => judge("reject"), style: "no", needs: "is_whole" },
     KeyS: { label: "skip", act: skip },
     KeyF: { label: "other_target", act: chooseTarget, needs: "takes_a_target" },
     KeyT: { label: "root", act: () => judge("root"), needs: "may_be_a_root" },
