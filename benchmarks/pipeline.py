@@ -56,7 +56,7 @@ def time_commands(warehouse: Path, scratch: Path) -> None:
     }.items():
         show(name, seconds(warehouse, *arguments))
     with sheet.open(encoding="utf-8-sig", newline="") as file:
-        rows = [row | {"verdict": "accept"} for row in csv.DictReader(file) if row["words"]]
+        rows = [row | {"verdict": "accept"} for row in csv.DictReader(file)]
     with sheet.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     show("review import", seconds(warehouse, "review", "import", str(sheet), "--reviewer=benchmark"))

@@ -10,5 +10,5 @@ PUBLISHED = {
 
 WHY_HIGHER = (
     "Our higher scores come from the training, and not from the data: the paper's pairwise loss stops learning early, "
-    "and a softmax over many negatives does not. `bengali-kg run --recipe paper` trains as the paper did."
+    "and a softmax over many negatives does not. The recipe 'paper' trains as the paper did."
 )

@@ -54,7 +54,8 @@ def record_evaluations(run: Run, metrics: list[Artifact]) -> None:
 
 
 def record_in(snapshots: Table) -> Callable[[Run, list[Artifact]], None]:
-    def record(run: Run, parts: list[Artifact]) -> None:
+    def record(run: Run, made: list[Artifact]) -> None:
+        parts = [part for part in made if part.name == made[0].name]  # of the function's first output
         release, rows = run.staging.current().release, pa.concat_tables(read_table(run.store, part) for part in parts)
         run.staging.once_shown(lambda: add_to_snapshot(run.store, snapshots, release, rows))
 

@@ -32,7 +32,7 @@ def lessons(connection: Connection, totals: Row, coverage: list[Row]) -> list[Le
 
 
 def _of_words(totals: Row, coverage: list[Row], results: list[Row]) -> Iterator[str]:
-    yield f"{totals['words']:,} words are proposed for synsets, {totals['confident_words']:,} of them with confidence."
+    yield f"{totals['words']:,} words are proposed for synsets, {totals['confident_words']:,} of them confidently."
     for row in coverage[-1:]:
         yield "Of the {commonest:,} commonest words, the wordnet has {has:,}.".format_map(row)
         yield "With the confident proposals it would have {with_confident:,}.".format_map(row)
@@ -45,8 +45,8 @@ def _of_links(connection: Connection, totals: Row, results: list[Row]) -> Iterat
     yield f"{totals['suggestions']:,} links are proposed, and {totals['moves']:,} synsets may belong elsewhere."
     for row in results:
         if row["model"] == "ranker":
-            yield f"The ranker finds a hidden link at the first try {row['hits_at_1']:.0%} of the time."
-            yield from (contrast(connection, row, rule) for rule in _baselines(results)[:1])
+            yield f"When a known link is hidden, the first proposal for it is right {row['hits_at_1']:.0%} of the time."
+            yield from (f"The {text}" for rule in _baselines(results)[:1] if (text := contrast(connection, row, rule)))
 
 
 def _against_baselines(connection: Connection, results: list[Row]) -> Iterator[str]:

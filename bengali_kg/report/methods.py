@@ -60,6 +60,6 @@ def contrast(connection: Connection, one: Row, other: Row) -> str:
     is_tie = low <= 0 <= high or abs(difference) < max(one["mrr_std"], other["mrr_std"])
     verb = "ties with" if is_tie else "beats" if difference > 0 else "loses to"
     return (
-        f"{method_name(one)} {verb} {method_name(other)}: MRR {one['mrr']:.3f} against {other['mrr']:.3f} "
+        f"{method_name(one)} {verb} {method_name(other)}, with MRR {one['mrr']:.3f} against {other['mrr']:.3f} "
         f"(95% interval of the difference: {low:+.3f} to {high:+.3f})."
     )

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TEMPLATES = Path(__file__).with_name("templates")
-FONT = Path(__file__).with_name("font") / "NotoSansBengali.woff2"
+FONTS = sorted(Path(__file__).with_name("font").glob("*.woff2"))
 SHOWN = 12  # of each kind of proposal
 METHODS_ABREAST = 8  # in one table, so that it fits on paper
 
@@ -94,7 +94,7 @@ class Page(NamedTuple):
 
 
 def template_version() -> str:
-    return "".join(map(checksum, [*sorted(TEMPLATES.iterdir()), FONT]))
+    return "".join(map(checksum, [*sorted(TEMPLATES.iterdir()), *FONTS]))
 
 
 def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int, models: list[Artifact]) -> Page:
@@ -122,7 +122,7 @@ def render(connection: duckdb.DuckDBPyConnection, release: Record, triples: int,
         confident=summary.CONFIDENT,
         losses=_loss_charts(models),
         calibration_chart=lambda folds: _image(calibration_chart(folds)),
-        font=base64.b64encode(FONT.read_bytes()).decode(),
+        fonts={font.stem: base64.b64encode(font.read_bytes()).decode() for font in FONTS},
     )
     return Page(html)
 

@@ -28,6 +28,11 @@ def links(wordnet: Wordnet) -> list[Proposal]:
     ]
 
 
+def runners_up(wordnet: Wordnet) -> list[Proposal]:
+    sql = "SELECT head_id, relation, tail_id FROM runners_up ORDER BY rank"
+    return [Proposal(Edit(Kind.ADD_LINK, *link), "") for link in wordnet.connection.execute(sql).fetchall()]
+
+
 def moves(wordnet: Wordnet) -> list[Proposal]:
     sql = """
         SELECT head_id, relation, tail_id, new_tail_id, kind, evidence, confidence FROM moves

@@ -246,6 +246,12 @@ SUGGESTIONS = table(
     Column("confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."),
     Column("evidence", TEXT, "Why it is proposed."),
 )
+RUNNERS_UP = table(
+    "runners_up",
+    "For each head and relation of the suggestions, the ranker's next choices. They are too weak to be proposed.",
+    EDGE,
+    Column("rank", INTEGER, "Its place among them."),
+)
 MOVES = table(
     "moves",
     "Stated hypernyms that the ranker would replace, and that no reviewer has decided.",

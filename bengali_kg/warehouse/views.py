@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # These empty themselves once a newer release is in, even for a client that has an old catalogue open.
 _RESULTS = (
     *("ranks", "metrics", "evaluation_summary", "comparisons", "trials", "calibration"),
-    *("predicted_triples", "suggestions", "word_suggestions", "moves"),
+    *("predicted_triples", "suggestions", "runners_up", "word_suggestions", "moves"),
 )
 _UNDECIDED = {
     "suggestions": decisions.undecided,

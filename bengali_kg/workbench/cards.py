@@ -8,11 +8,11 @@ from bengali_kg.editing.sentences import sentence, short_name
 from bengali_kg.editing.settlement import Settlement
 from bengali_kg.review.batch import edit_row
 from bengali_kg.review.proposals import Proposal
-from bengali_kg.review.synsets import Wordnet
+from bengali_kg.review.synsets import Entry, Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
 from bengali_kg.wordnet.wording import reads
 
-KIN = 10  # siblings, and children, that are named beside a proposal
+KIN = 6  # siblings, and children, that are named beside a proposal
 TAILS = 500  # of one relation, on a synset's own page
 _CELLS = (
     "edit",
@@ -40,7 +40,7 @@ class Cards:
         """Also of one that only a parallel language has."""
         parallel = self.wordnet.parallel.get(synset_id, {})
         ours = self.wordnet.entries.get(synset_id)
-        entries = [*filter(None, [ours]), *parallel.values()]
+        entries = self._entries(synset_id)
         return {
             "id": synset_id,
             "pos": entries[0].pos if entries else "",
@@ -108,16 +108,22 @@ class Cards:
         ]
 
     def sentence(self, edit: Edit) -> str:
-        entries = self.wordnet.entries
-        return sentence(
-            edit, lambda own: short_name(entries[own].words) if own in entries else str(own), self.translated
-        )
+        def name_of(synset_id: int) -> str:
+            entries = self._entries(synset_id)
+            return short_name(entries[0].words) if entries else str(synset_id)
+
+        return sentence(edit, name_of, self.translated)
 
     def reads(self, relation: str) -> str:
         return self.translated.get(relation) or reads(relation)
 
+    def _entries(self, synset_id: int) -> list[Entry]:
+        """Ours first."""
+        ours = self.wordnet.entries.get(synset_id)
+        return [*filter(None, [ours]), *self.wordnet.parallel.get(synset_id, {}).values()]
+
     def _named(self, synset_id: int) -> Json:
-        return {"id": synset_id, "name": ", ".join(self.wordnet.entries[synset_id].words[:2])}
+        return {"id": synset_id, "name": self.wordnet.entries[synset_id].words[0]}
 
     def _some(self, synset_ids: list[int], most: int) -> Json:
         return {"some": list(map(self._named, synset_ids[:most])), "more": max(0, len(synset_ids) - most)}

@@ -12,7 +12,7 @@ from bengali_kg.editing.edits import Edit, Fact, Kind
 from bengali_kg.editing.opinions import reviewer_of
 from bengali_kg.editing.settlement import Settlement
 from bengali_kg.review.batch import Batch, awaiting, filtered
-from bengali_kg.review.proposals import Proposal
+from bengali_kg.review.proposals import Proposal, runners_up
 from bengali_kg.review.recording import Review
 from bengali_kg.review.synsets import Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY
@@ -102,7 +102,8 @@ class Queues:
         """The other synsets that are proposed for the same word, or for the same head and relation."""
         if name not in self._rivals:
             self._rivals[name] = defaultdict(list)
-            for proposal in self.proposed(name).values():
+            weaker = _by_topic(runners_up(self.wordnet) if name in ("links", "findings") else [])
+            for proposal in (self.proposed(name) | weaker | self.proposed(name)).values():
                 self._rivals[name][_question(proposal.edit)].append(proposal)
         others = [
             own

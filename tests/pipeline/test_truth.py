@@ -55,10 +55,10 @@ def test_dependencies_are_what_a_function_reads():
 def test_an_import_puts_out_of_date_what_reads_decisions_and_one_run_renews_that_alone(complete, decide, command):
     assert stale(complete) == set()
     decide("a", (900044, 900040, "accept"))
-    assert stale(complete) == {"suggestions", "word_suggestions", "report"}
+    assert stale(complete) == {"suggestions", "runners_up", "word_suggestions", "report"}
     assert "This report is out of date" in (complete / "report.html").read_text()
     assert "from before the last verdicts" in command("suggest", "গরু")
-    assert launch(complete, ["suggestions", "word_suggestions", "report"]) == []
+    assert launch(complete, ["suggestions", "runners_up", "word_suggestions", "report"]) == []
     assert stale(complete) == set()
     assert "out of date" not in (complete / "report.html").read_text()
     assert "from before" not in command("suggest", "গরু")

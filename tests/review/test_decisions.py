@@ -96,7 +96,7 @@ def test_an_accepted_link_informs_the_next_suggestions_and_nothing_else(decide, 
     assert query(complete, PROPOSED, CATFISH) == [(FISH,)]
     decide("a", (CATFISH, 900045, "y"))
     run = run_steps(complete, "source", "triples", "edge_folds", "profiles", "ranker", "suggestions")
-    assert computed(run) == {"suggestions": 1}
+    assert computed(run) == {"suggestions": 1, "runners_up": 1}
     assert (FISH,) not in query(complete, PROPOSED, CATFISH)  # its new parent is a fish
 
 

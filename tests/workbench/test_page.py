@@ -58,6 +58,14 @@ def test_a_queue_is_reviewed_by_keys_alone(serve, complete, page):
     assert query(complete, "SELECT synset_id FROM edits")[-1] == (FISH,)
 
 
+def test_a_digit_takes_another_candidate(bench, complete, page):
+    page.goto(f"{bench.url}/review/links")
+    second = page.get_by_role("listitem").nth(1).get_by_role("link").get_attribute("href")
+    answer(page, lambda: page.keyboard.press("2"))
+    [(tail_id, rank)] = query(complete, "SELECT tail_id, rank FROM accepted_links NATURAL JOIN runners_up")
+    assert (f"/synset/{tail_id}", rank) == (second, 2)
+
+
 def test_a_double_click_answers_once_and_a_lost_server_is_named(bench, complete, page):
     page.goto(f"{bench.url}/review/links")
     answer(page, page.get_by_role("button", name="Accept").dblclick)

@@ -23,7 +23,8 @@ FEWEST_ASKED, MOST_ASKED = 600, 3000  # heads. Between these, a relation gets on
 LEAST = 0.01  # the confidence that a proposal needs, whatever its relation's base rate
 NEARLY = 0.25  # a tail gives way to a descendant that has so much of its belief
 LEAST_IF_COMMON = 0.5  # that which one of the commonest tails needs. Below it, such a link is a safe guess
-STANDS_OUT = 0.4  # the share of the belief in all tails that a head's best one needs. Many weak guesses are all wrong
+STANDS_OUT = 0.4  # the share of the belief in all its rivals that a tail needs. Many weak guesses are all wrong
+RUNNERS_UP = 4  # that a reviewer can take in a proposal's place
 ROOT_SHARE = 0.02  # of its part of speech. A synset without a parent that has so much below it is a root
 
 
@@ -34,6 +35,7 @@ class Suggestion(NamedTuple):
     rank: int
     confidence: float
     evidence: str
+    runners_up: list[int]
 
 
 class Closed(NamedTuple):
@@ -92,10 +94,10 @@ def _promising(proposer: Proposer, possible: np.ndarray) -> Ids:
 def _suggest(proposer: Proposer, relation: str, rows: Ids, decided: csr_array, names: Names) -> Iterator[Suggestion]:
     profiles = proposer.features.profiles
     ranked = proposer.rank(heads := Heads.of(profiles, rows))
-    is_open = (values_at(decided[rows], ranked.tails) == 0) & ~_has_a_nearer(proposer.features.network, ranked)
-    beliefs = ranked.beliefs() * ranked.allowed * is_open
-    has_a_favourite = beliefs.max(axis=1) > STANDS_OUT * beliefs.sum(axis=1)
-    ranked = ranked._replace(allowed=(beliefs > 0) & has_a_favourite[:, None])
+    is_undecided = values_at(decided[rows], ranked.tails) == 0
+    beliefs = ranked.beliefs() * ranked.allowed * is_undecided * ~_has_a_nearer(proposer.features.network, ranked)
+    likeliest, _ = ranked._replace(allowed=ranked.allowed & is_undecided).best()
+    ranked = ranked._replace(allowed=beliefs > STANDS_OUT * beliefs.sum(axis=1, keepdims=True))
     tails, confidence = proposer.propose(ranked)
     evidence, base_rate = Evidence(proposer, heads, ranked, names), proposer.ranker.base_rates[proposer.index]
     least = np.where(proposer.features.is_common(heads, tails), LEAST_IF_COMMON, max(LEAST, base_rate))
@@ -103,7 +105,8 @@ def _suggest(proposer: Proposer, relation: str, rows: Ids, decided: csr_array, n
         head, tail = rows[query], tails[query, place]
         head_id, tail_id = profiles.ids[[head, tail]].tolist()
         why = evidence(query, names.text(head), tail)
-        yield Suggestion(head_id, relation, tail_id, place + 1, float(confidence[query, place]), why)
+        others = profiles.ids[[own for own in likeliest[query] if own not in (tail, -1)][:RUNNERS_UP]].tolist()
+        yield Suggestion(head_id, relation, tail_id, place + 1, float(confidence[query, place]), why, others)
 
 
 def _has_a_nearer(network: Network, ranked: Ranked) -> NDArray[np.bool_]:

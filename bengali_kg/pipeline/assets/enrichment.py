@@ -20,7 +20,7 @@ from bengali_kg.pipeline.tasks import each_fold, each_of
 from bengali_kg.warehouse.decisions import DECIDED, ROOTS, UNDER_A_FOREIGN_PARENT
 from bengali_kg.warehouse.records import SUGGESTION_HISTORY
 from bengali_kg.warehouse.settled import settled_tables
-from bengali_kg.warehouse.tables import FINDINGS, MOVES, PREDICTED_TRIPLES, SUGGESTIONS
+from bengali_kg.warehouse.tables import FINDINGS, MOVES, PREDICTED_TRIPLES, RUNNERS_UP, SUGGESTIONS
 from bengali_kg.wordnet.findings import find_faults
 
 if TYPE_CHECKING:
@@ -34,6 +34,10 @@ _UNPROFILED = """
     FROM edited FULL JOIN base USING (synset_id)
     WHERE (edited.pos, edited.gloss) IS DISTINCT FROM (base.pos, base.gloss) OR NOT list_has_all(edited.words, base.words)
 """
+_RUNNERS_UP = """
+    SELECT head_id, relation, unnest(tails) AS tail_id, generate_subscripts(tails, 1) AS rank
+    FROM (SELECT head_id, relation, runners_up::BIGINT[] AS tails FROM found WHERE rank = 1) ORDER BY ALL
+"""
 
 
 @asset(FINDINGS)
@@ -42,7 +46,7 @@ def findings(synsets: pa.Table, edges: pa.Table, foreign_edges: pa.Table) -> pa.
 
 
 # A review goes on between runs, and the view leaves a link out as soon as it is decided.
-@asset(SUGGESTIONS, each=each_fold([WHOLE]), record=record_in(SUGGESTION_HISTORY), outlives=("decisions",))
+@asset(SUGGESTIONS, RUNNERS_UP, each=each_fold([WHOLE]), record=record_in(SUGGESTION_HISTORY), outlives=("decisions",))
 def suggestions(
     ranker: Ranker,
     profiles: Profiles,
@@ -57,7 +61,7 @@ def suggestions(
     base_synsets: pa.Table,
     base_edges: pa.Table,
     progress: Progress,
-) -> pa.Table:
+) -> dict[str, pa.Table]:
     """For the wordnet as reviewers have left it, and without any link that they have decided."""
     from bengali_kg.enrichment.links.evidence import Names
     from bengali_kg.enrichment.links.profiles import Profiles
@@ -69,9 +73,9 @@ def suggestions(
         profiles = Profiles.of(synsets, sources, encodings, kept=profiles.rows)
     placed = query(f"{ROOTS} UNION {UNDER_A_FOREIGN_PARENT}", **settled, foreign_edges=foreign_edges)
     closed = Closed(query(DECIDED, **settled), placed["head_id"].to_pylist())
-    return suggest_links(
-        ranker, profiles, Names(profiles, synsets, parallel_synsets), settled["edited_edges"], closed, progress
-    )
+    names = Names(profiles, synsets, parallel_synsets)
+    found = suggest_links(ranker, profiles, names, settled["edited_edges"], closed, progress)
+    return {"suggestions": found.drop_columns("runners_up"), "runners_up": query(_RUNNERS_UP, found=found)}
 
 
 @asset(MOVES, each=each_fold([WHOLE]))

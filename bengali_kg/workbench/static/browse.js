@@ -6,6 +6,8 @@ import { editForm, posOptions } from "./editing.js";
 import { language, t } from "./labels.js";
 import { card, line, searchBox, spaced } from "./synsets.js";
 
+const FEWEST_PLACES = 3, LEAST = 0.05; // further places need that confidence
+
 export function showBrowse(main, go) {
   const roots = async () => (await call("roots"))?.synsets ?? [];
   fill(main, el("div", { class: "cards" },
@@ -28,7 +30,7 @@ function placer(go) {
   async function find(cells) {
     fill(results, el("p", { class: "soft" }, t("placing")));
     const places = (await call("places", { cells }))?.places ?? [];
-    fill(results, el("ul", { class: "list" }, places.slice(0, 10).map((place) => el("li", {},
+    fill(results, el("ul", { class: "list" }, places.filter(({ confidence }, place) => place < FEWEST_PLACES || confidence >= LEAST).map((place) => el("li", {},
       el("span", { class: "soft" }, place.confidence.toFixed(2), el("br"), place.action === "join" ? t("joins") : place.reads),
       line(place.synset, el("div", { class: "soft", lang: "en" }, spaced(place.evidence))),
       button(t(place.action), () => take(place, cells))))));

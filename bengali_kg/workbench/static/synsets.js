@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { button, el, fill, joined } from "./dom.js";
 import { t } from "./labels.js";
 
-const PARALLEL_WORDS = 12;
+const PARALLEL_WORDS = 20;
 
 export const spaced = (text) => text.replaceAll("_", " ");
 export const linkTo = ({ id, name }) => el("a", { href: `/synset/${id}` }, spaced(name));
