@@ -76,3 +76,9 @@ def test_a_mistake_is_named(tmp_path, file, assignment, message):
 def test_a_large_graph_gets_fewer_epochs_unless_they_are_set(tmp_path, triples, changes, name, epochs):
     choice = load_settings(tmp_path, changes).for_graph(triples).recipe_for("complex")
     assert (choice.name, choice.recipe.epochs) == (name, epochs)
+
+
+def test_a_stored_recipe_called_thorough_is_still_its_users(tmp_path):
+    (tmp_path / "settings.toml").write_text('recipe = "thorough"\n[recipes.thorough]\nepochs = 50\n')
+    recipe = load_settings(tmp_path, {}).recipe_for("hole").recipe
+    assert (recipe.epochs, recipe.dim) == (50, 128)

@@ -25,7 +25,7 @@ def adopt(warehouse: Path, name: str, searched: Settings, winners: Mapping[str, 
                 f"{warehouse / FILE} sets {min(overridden)} for every recipe, which would override the winner's. "
                 "Remove it and repeat the command: the trials are kept."
             )
-        base = searched.named(searched.base, engine, model)
+        base = searched.built_in(searched.base, engine, model)
         assert base
         if changes := differences(base, recipe):
             named[model] = changes

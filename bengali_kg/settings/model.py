@@ -128,11 +128,14 @@ class Settings(ModelChanges):
         sized._triples = triples
         return sized
 
+    def built_in(self, name: str, engine: str, model: str) -> Recipe | None:
+        return built_in(name, engine, model, self._triples)
+
     def named(self, name: str, engine: str, model: str) -> Recipe | None:
         """The recipe that a name such as `wide+epochs=2` stands for, if it still stands for one."""
         start, _, changes = name.partition("+")
         own = self.recipes.get(start)
-        if not (recipe := built_in(own.base if own else start, engine, model, self._triples)):
+        if not (recipe := self.built_in(own.base if own else start, engine, model)):
             return None
         changed = ModelChanges.model_validate(dict(change.split("=") for change in changes.split(",") if change))
         return changed.applied_to(own.applied_to(recipe, model) if own else recipe, model)
@@ -158,5 +161,6 @@ def differences(before: Recipe, after: Recipe) -> Layer:
 
 
 def require_free_name(name: str) -> None:
-    if name in RECIPES or not re.fullmatch(r"[^+=,/]+", name):
+    """A recipe of the user's may be called `thorough`, and then comes before ours."""
+    if name in ("tuned", "paper") or not re.fullmatch(r"[^+=,/]+", name):
         raise UserError(f"A recipe can't be called {name!r}: that is a built-in name, or has one of + = , /")

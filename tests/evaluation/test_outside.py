@@ -11,8 +11,9 @@ RANKS = """
 
 def ours_in_disguise(warehouse):
     """It gives the scores of ComplEx, fold after fold."""
+    [(recipe,)] = query(warehouse.path, "SELECT DISTINCT recipe FROM runs")
     models = (
-        warehouse.model("complex", fold=fold, protocol=protocol)
+        warehouse.model("complex", fold=fold, protocol=protocol, recipe=recipe)
         for protocol in ("paper", "leak_free")
         for fold in (1, 2, 3)
     )

@@ -1,3 +1,5 @@
+import re
+
 import httpx
 import pytest
 from lxml import html
@@ -31,6 +33,7 @@ def test_the_report_says_what_the_views_say(default_run):
         assert f"{mrr:.3f} ±" in text
     [(evidence,)] = query(warehouse, "SELECT evidence FROM suggestions ORDER BY confidence DESC LIMIT 1")
     assert evidence in page.xpath("//h2[@id='suggestions']/following::li")[0].text_content()
+    assert "(900009, noun), under " in page.xpath("//h2[@id='suggestions']/following::li")[0].text_content()
     [(count,)] = query(
         warehouse, "SELECT count(*) FROM common_words WHERE place <= 1000 AND word IN (SELECT word FROM senses)"
     )
@@ -39,6 +42,17 @@ def test_the_report_says_what_the_views_say(default_run):
     # As text, which the browser shapes, and not as outlines.
     centre, *around = (node.text for node in page.xpath("//svg//text"))
     assert {word for (word,) in query(warehouse, "SELECT tail_words[1] FROM links_of(?)", centre)} & set(around)
+
+
+def test_the_report_opens_with_what_was_found_and_defines_its_rows(default_run):
+    page = page_of(default_run[0])
+    lessons, terms = (page.xpath(path)[0].text_content() for path in ("//dl", "//dl[@id='terms']"))
+    [(words,)] = query(default_run[0], "SELECT count(*) FROM word_suggestions")
+    assert f"{words} words are proposed" in lessons
+    assert re.search("(hole|complex) ties with (hole|complex)", lessons)
+    assert re.search("ranker beats", lessons)
+    assert "the paper has" not in lessons  # whose figures are not for the sample
+    assert all(model in terms for (model,) in query(default_run[0], "SELECT model FROM evaluation_summary"))
 
 
 def test_an_update_shows_in_the_report_as_text_and_without_local_paths(complete, sample_copy):
