@@ -3,10 +3,13 @@
 import argparse
 import csv
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bengali_kg import Warehouse
@@ -61,6 +64,14 @@ def time_commands(warehouse: Path, scratch: Path) -> None:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     show("review import", seconds(warehouse, "review", "import", str(sheet), "--reviewer=benchmark"))
     show("propose, after that import", seconds(warehouse, "propose"))
+
+
+@contextmanager
+def unreviewed_copy(warehouse: Path) -> Iterator[Path]:
+    """For a benchmark that gives verdicts."""
+    with tempfile.TemporaryDirectory() as folder:
+        left_out = shutil.ignore_patterns("model", "ranks", "split", "decisions.jsonl")
+        yield Warehouse(shutil.copytree(warehouse, Path(folder, "warehouse"), ignore=left_out)).store().root
 
 
 def show(name: str, taken: float) -> None:

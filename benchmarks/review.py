@@ -2,15 +2,13 @@
 
 import argparse
 import random
-import shutil
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.pipeline import seconds, show
+from benchmarks.pipeline import seconds, show, unreviewed_copy
 from bengali_kg import Warehouse
 from bengali_kg.editing.edits import Edit, Kind
 from bengali_kg.editing.verdicts import Answer, Seen, Verdict
@@ -72,6 +70,5 @@ if __name__ == "__main__":
     parser.add_argument("warehouse", type=Path)
     parser.add_argument("--verdicts", type=int, default=100_000)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        left_out = shutil.ignore_patterns("model", "ranks", "split", "decisions.jsonl")
-        measure(shutil.copytree(arguments.warehouse, Path(folder, "warehouse"), ignore=left_out), arguments.verdicts)
+    with unreviewed_copy(arguments.warehouse) as copy:
+        measure(copy, arguments.verdicts)

@@ -2,11 +2,9 @@
 
 import argparse
 import random
-import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,8 +14,7 @@ from typing import Any
 import httpx
 import numpy as np
 
-from benchmarks.pipeline import show
-from bengali_kg import Warehouse
+from benchmarks.pipeline import show, unreviewed_copy
 
 VERDICTS = 50  # by each reviewer, at each pace
 WORDS = {"name": "words"}
@@ -64,8 +61,5 @@ if __name__ == "__main__":
     parser.add_argument("warehouse", type=Path)
     parser.add_argument("--reviewers", type=int, default=20)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        left_out = shutil.ignore_patterns("model", "ranks", "split", "decisions.jsonl")
-        copy = shutil.copytree(arguments.warehouse, Path(folder, "warehouse"), ignore=left_out)
-        Warehouse(copy).store()  # which renews the paths in it
+    with unreviewed_copy(arguments.warehouse) as copy:
         measure(copy, arguments.reviewers)

@@ -33,6 +33,23 @@ def test_the_ranker_beats_every_other_method_on_the_sample(default_run):
     assert mrr.pop("ranker") > 0.6 > 2 * max(mrr.values())
 
 
+def test_an_edited_or_a_new_synset_gets_the_profile_of_its_text():
+    catfish, sparrow = 900044, 900030
+    twins = sql(
+        f"""
+        SELECT unnest([{sparrow}, 7]) AS synset_id, pos, words, gloss FROM synsets WHERE synset_id = {catfish}
+        """,
+        synsets=TABLES["synsets"],
+    )
+    updated = PROFILES.updated(twins, NOTHING, lambda synsets: np.zeros((len(synsets), 0), np.float32))
+    assert list(updated.ids) == [*PROFILES.ids, 7]
+    original, *copies = updated.index([catfish, sparrow, 7])
+    for name, rows in updated.rows.items():
+        same = np.setdiff1d(range(rows.shape[1]), [original, *copies] if name in updated.ties else [])
+        assert rows[copies].toarray()[:, same] == pytest.approx(rows[[original] * 2].toarray()[:, same], abs=1e-5)
+    assert updated.by_kind["near_spelling"][copies].argmax(axis=1).tolist() == [original] * 2
+
+
 def test_every_test_edge_is_ranked_and_a_miss_comes_last(default_run):
     [(ranked, worst)] = query(default_run[0], "SELECT count(*), max(rank) FROM ranks WHERE model = 'ranker'")
     assert (ranked, worst) == (query(default_run[0], "SELECT count(*) FROM edge_folds")[0][0], len(PROFILES))

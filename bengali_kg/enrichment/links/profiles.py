@@ -6,7 +6,7 @@ for which the wordnet has some text.
 """
 
 import zlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from bengali_kg.base.relational import query
 from bengali_kg.embedding.graph import Ids
@@ -45,13 +45,9 @@ class Profiles:
     vectors: Floats  # (synsets, dim) from a sentence encoder. Without one, dim is 0
 
     @classmethod
-    def of(
-        cls, synsets: pa.Table, sources: Sources, encode: Encode | None = None, kept: Collection[Name] = ()
-    ) -> Profiles:
-        """With `kept`, it has just those rows."""
+    def of(cls, synsets: pa.Table, sources: Sources, encode: Encode | None = None) -> Profiles:
         ordered = query("FROM synsets ORDER BY md5(concat(words::TEXT, gloss::TEXT, pos)), synset_id", synsets=synsets)
-        texts = texts_of(ordered, sources)
-        pos = np.array([PARTS_OF_SPEECH.index(name) for name in ordered["pos"].to_pylist()])
+        texts, pos = texts_of(ordered, sources), _pos_of(ordered)
         vectors = encode(ordered) if encode else np.zeros((len(pos), 0), np.float32)
         profiles = cls(ordered["synset_id"].to_numpy(), pos, {}, {}, vectors)
         for name, pieces in BAGS.items():
@@ -61,8 +57,24 @@ class Profiles:
         profiles.rows.update({name: profiles._weighted(name, profiles.rows[name]) for name in BAGS})
         ties = profiles._ties(texts, profiles.rows, vectors, TIES)
         profiles.rows.update({name: _off_diagonal(tie) for name, tie in ties.items()})
-        kept = kept or [name for name, rows in profiles.rows.items() if rows.nnz or name == Name(OWN, "words")]
-        return replace(profiles, rows={name: rows for name, rows in profiles.rows.items() if name in kept})
+        kept = {name: rows for name, rows in profiles.rows.items() if rows.nnz or name == Name(OWN, "words")}
+        return replace(profiles, rows=kept)
+
+    def updated(self, edited: pa.Table, sources: Sources, encode: Encode) -> Profiles:
+        """With new rows for the `edited` synsets, which may be new ones. The others keep theirs."""
+        ids, vectors = edited["synset_id"].to_numpy(), encode(edited)
+        profile, is_new = self.profile_of_new(texts_of(edited, sources), vectors), ~np.isin(ids, self.ids)
+        # Of the old rows followed by the edited ones, those that stay.
+        places = len(self) + np.arange(len(ids))
+        taken = np.concatenate([np.arange(len(self)), places[is_new]])
+        taken[self.index(ids[~is_new])] = places[~is_new]
+        rows = {name: vstack([old, profile[name]], format="csr")[taken] for name, old in self.rows.items()}
+        for name in self.ties:
+            rows[name].resize(len(taken), len(taken))
+            _off_diagonal(rows[name])
+        both = [(self.ids, ids), (self.pos, _pos_of(edited)), (self.vectors, vectors)]
+        ids, pos, vectors = (np.concatenate(arrays)[taken] for arrays in both)
+        return Profiles(ids, pos, self.pieces, rows, vectors)
 
     def save(self, folder: Path) -> None:
         arrays = {"ids": self.ids, "pos": self.pos, "vectors": self.vectors}
@@ -196,6 +208,10 @@ class Heads(NamedTuple):
 
     def outside_the_graph(self, heads: NDArray[np.bool_]) -> Heads:
         return self._replace(in_graph=_rows_of(~heads) @ self.in_graph)
+
+
+def _pos_of(synsets: pa.Table) -> Ids:
+    return np.array([PARTS_OF_SPEECH.index(name) for name in synsets["pos"].to_pylist()])
 
 
 def _rows_of(kept: NDArray[np.bool_]) -> csr_array:

@@ -29,10 +29,8 @@ if TYPE_CHECKING:
     from bengali_kg.enrichment.links.profiles import Profiles
     from bengali_kg.enrichment.links.ranker import Ranker
 
-# An added word leaves a profile true, and is the commonest edit by far. Any other change needs new profiles.
-_UNPROFILED = """
-    FROM edited FULL JOIN base USING (synset_id)
-    WHERE (edited.pos, edited.gloss) IS DISTINCT FROM (base.pos, base.gloss) OR NOT list_has_all(edited.words, base.words)
+_EDITED = """
+    SELECT synset_id, pos, words, gloss FROM edited EXCEPT SELECT synset_id, pos, words, gloss FROM base ORDER BY 1
 """
 _RUNNERS_UP = """
     SELECT head_id, relation, unnest(tails) AS tail_id, generate_subscripts(tails, 1) AS rank
@@ -64,13 +62,12 @@ def suggestions(
 ) -> dict[str, pa.Table]:
     """For the wordnet as reviewers have left it, and without any link that they have decided."""
     from bengali_kg.enrichment.links.evidence import Names
-    from bengali_kg.enrichment.links.profiles import Profiles
     from bengali_kg.enrichment.links.suggestions import Closed, suggest_links
 
     settled = settled_tables(settle(decisions, synsets, edges, foreign_edges, base_synsets, base_edges))
     synsets, sources = settled["edited_synsets"], Sources(parallel_synsets, ontology, dictionary)
-    if len(query(_UNPROFILED, edited=synsets, base=base_synsets)):
-        profiles = Profiles.of(synsets, sources, encodings, kept=profiles.rows)
+    if len(edited := query(_EDITED, edited=synsets, base=base_synsets)):
+        profiles = profiles.updated(edited, sources, encodings)
     placed = query(f"{ROOTS} UNION {UNDER_A_FOREIGN_PARENT}", **settled, foreign_edges=foreign_edges)
     closed = Closed(query(DECIDED, **settled), placed["head_id"].to_pylist())
     names = Names(profiles, synsets, parallel_synsets)
