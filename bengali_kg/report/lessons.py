@@ -42,7 +42,7 @@ def _of_words(totals: Row, coverage: list[Row], results: list[Row]) -> Iterator[
 
 
 def _of_links(connection: Connection, totals: Row, results: list[Row]) -> Iterator[str]:
-    yield f"{totals['suggestions']:,} links are proposed, and {totals['moves']:,} synsets may belong elsewhere."
+    yield f"{totals['suggestions']:,} are proposed, and another parent for {totals['moves']:,} of the synsets."
     for row in results:
         if row["model"] == "ranker":
             yield f"When a known link is hidden, the first proposal for it is right {row['hits_at_1']:.0%} of the time."

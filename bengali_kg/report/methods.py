@@ -57,9 +57,10 @@ def contrast(connection: Connection, one: Row, other: Row) -> str:
     if not (found := connection.execute(sql, keys).fetchone()):
         return ""
     difference, low, high = found
-    is_tie = low <= 0 <= high or abs(difference) < max(one["mrr_std"], other["mrr_std"])
-    verb = "ties with" if is_tie else "beats" if difference > 0 else "loses to"
+    is_sure, is_small = not low <= 0 <= high, abs(difference) < max(one["mrr_std"], other["mrr_std"])
+    verb = "ties with" if is_small or not is_sure else "beats" if difference > 0 else "loses to"
     return (
         f"{method_name(one)} {verb} {method_name(other)}, with MRR {one['mrr']:.3f} against {other['mrr']:.3f} "
-        f"(95% interval of the difference: {low:+.3f} to {high:+.3f})."
+        f"(95% interval of the difference: {low:+.3f} to {high:+.3f}"
+        + (", but the folds differ by more)." if is_sure and is_small else ").")
     )

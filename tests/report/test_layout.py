@@ -11,7 +11,7 @@ def report(page, default_run):
     return page
 
 
-@pytest.mark.parametrize(("media", "width"), [("screen", 320), ("screen", 390), ("screen", 820), ("print", A4)])
+@pytest.mark.parametrize(("media", "width"), [("screen", 320), ("screen", 390), ("screen", 930), ("print", A4)])
 def test_nothing_overflows(report, media, width):
     report.emulate_media(media=media)
     report.set_viewport_size({"width": width, "height": 900})

@@ -9,6 +9,9 @@ from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 
 from bengali_kg import UserError
+from bengali_kg.editing.edits import Edit, Kind
+from bengali_kg.review.batch import _varied
+from bengali_kg.review.proposals import Proposal
 from bengali_kg.review.sheets import read_sheet
 from bengali_kg.review.writing import write_sheet
 from tests.helpers import query
@@ -39,16 +42,11 @@ def test_no_target_floods_a_sheet(sheet):
     assert max(capped.values()) == 3 < max(whole.values())
 
 
-def test_a_head_is_never_shown_without_its_better_candidates(sheet, complete):
-    shown = {(int(row["head_id"]), int(row["tail_id"])) for row in sheet("--relation=attributes", "--limit=30")}
-    assert len(shown) > len({head for head, _ in shown})
-    for head in {head for head, _ in shown}:
-        ranked = query(
-            complete,
-            "SELECT head_id, tail_id FROM suggestions WHERE (head_id, relation) = (?, 'attributes') ORDER BY rank",
-            head,
-        )
-        assert [link in shown for link in ranked] == sorted((link in shown for link in ranked), reverse=True)
+def test_a_head_is_never_shown_without_its_better_candidates():
+    links = [(1, 9), (2, 9), (3, 9), (4, 9), (1, 8), (4, 8)]  # the best first. A tail may come three times
+    found = [Proposal(Edit(Kind.ADD_LINK, head, "hypernymy", tail), "") for head, tail in links]
+    shown = [(own.edit.synset_id, own.edit.tail_id) for own in _varied(found, limit=10)]
+    assert shown == [(1, 9), (1, 8), (2, 9), (3, 9)]
 
 
 def test_choosing_a_batch(sheet):
