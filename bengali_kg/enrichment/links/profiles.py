@@ -72,9 +72,13 @@ class Profiles:
         for name in self.ties:
             rows[name].resize(len(taken), len(taken))
             _off_diagonal(rows[name])
-        both = [(self.ids, ids), (self.pos, _pos_of(edited)), (self.vectors, vectors)]
-        ids, pos, vectors = (np.concatenate(arrays)[taken] for arrays in both)
-        return Profiles(ids, pos, self.pieces, rows, vectors)
+        return Profiles(
+            np.concatenate([self.ids, ids])[taken],
+            np.concatenate([self.pos, _pos_of(edited)])[taken],
+            self.pieces,
+            rows,
+            np.concatenate([self.vectors, vectors])[taken],
+        )
 
     def save(self, folder: Path) -> None:
         arrays = {"ids": self.ids, "pos": self.pos, "vectors": self.vectors}
