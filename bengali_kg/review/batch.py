@@ -145,7 +145,7 @@ def _particulars(edit: Edit) -> dict[str, Any]:
 def _end(wordnet: Wordnet, end: str, synset_id: int | None) -> dict[str, Any]:
     about: dict[str, Any] = dict.fromkeys(OF_AN_END) | {"id": synset_id}
     if synset_id is not None and synset_id in wordnet.entries:
-        entry, children = wordnet.entries[synset_id], wordnet.links(synset_id)[HYPONYMY]
+        entry, children = wordnet.entries[synset_id], wordnet.tails(synset_id, HYPONYMY)
         more = f" and {len(children) - CHILDREN} more" if children[CHILDREN:] else ""
         about |= {
             "pos": entry.pos,

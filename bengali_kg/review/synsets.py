@@ -17,7 +17,7 @@ from bengali_kg.wordnet.spelling import lookup_key, spelling_key
 
 NEAR_MATCHES = 5
 _PLAINEST = "arg_min(word, (length(word), word))"
-type Links = set[tuple[str, int]]  # of one head: each relation and tail
+type Links = dict[int, dict[str, set[int]]]  # by head and relation, the tails
 
 
 class Entry(NamedTuple):
@@ -37,10 +37,11 @@ class Wordnet:
         self,
         connection: duckdb.DuckDBPyConnection,
         entries: Mapping[int, Entry] | None = None,
-        links_of: Callable[[int], Links] | None = None,
+        links: Links | None = None,
+        stands: Callable[[int, str, int], bool] = lambda head, relation, tail: True,
     ) -> None:
-        """`entries` and `links_of` are those of the views, unless the caller has newer ones."""
-        self.connection, self._links_of = connection, links_of or (lambda synset_id: self._links[synset_id])
+        """`entries` and `links` are those of the views, unless the caller keeps its own and says which links stand."""
+        self.connection, self._own_links, self._stands = connection, links, stands
         sql = "SELECT synset_id, pos, words, gloss FROM edited_synsets"
         self.entries = entries or {row[0]: Entry(*row) for row in connection.execute(sql).fetchall()}
 
@@ -106,27 +107,31 @@ class Wordnet:
 
     def links(self, synset_id: int) -> dict[str, list[int]]:
         """The tails of each relation, whichever direction the wordnet states."""
-        found: dict[str, list[int]] = defaultdict(list)
-        for name, tail in sorted(self._links_of(synset_id)):
-            found[name].append(tail)
-        return found
+        names = sorted(self._links.get(synset_id, ()))
+        return {name: tails for name in names if (tails := self.tails(synset_id, name))}
+
+    def tails(self, head: int, relation: str) -> list[int]:
+        tails = self._links.get(head, {}).get(relation, ())
+        return sorted(tail for tail in tails if self._stands(head, relation, tail))
 
     def chain(self, synset_id: int) -> list[Entry]:
         """The way up from a synset to a root, by each one's first parent."""
         way = [synset_id]
-        while parents := [parent for parent in self.links(way[-1])[HYPERNYMY] if parent not in way]:
+        while parents := [parent for parent in self.tails(way[-1], HYPERNYMY) if parent not in way]:
             way.append(parents[0])
         return [self.entries[step] for step in way[1:]]
 
     def with_descendants(self, synset_ids: Iterable[int]) -> set[int]:
         found = frontier = set(synset_ids)
-        while frontier := {child for parent in frontier for child in self.links(parent)[HYPONYMY]} - found:
+        while frontier := {child for parent in frontier for child in self.tails(parent, HYPONYMY)} - found:
             found = found | frontier
         return found
 
     @cached_property
-    def _links(self) -> dict[int, Links]:
-        found: dict[int, Links] = defaultdict(set)
+    def _links(self) -> Links:
+        if self._own_links is not None:
+            return self._own_links
+        found: Links = {}
         for head, name, tail in self.connection.execute("SELECT head_id, relation, tail_id FROM links").fetchall():
-            found[head].add((name, tail))
+            found.setdefault(head, {}).setdefault(name, set()).add(tail)
         return found

@@ -1,10 +1,12 @@
 """The workbench over HTTP: one page with its files, and the calls that the page makes."""
 
+import asyncio
 import json
 import shutil
 import tempfile
 import unicodedata
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -68,10 +70,13 @@ CALLS: dict[str, Callable[[Desk, Visitor, Asked], Json | Response]] = {
     "progress": lambda desk, visitor, asked: desk.progress(),
     "download": lambda desk, visitor, asked: _download(desk, asked.layout),
 }
+LENGTHY = ("places", "download")  # and so are served beside the others
 
 
 def workbench(desk: Desk, for_a_team: bool = False, reviewer: str = "") -> Starlette:
     """For a team, each call needs a secret. Otherwise it must come from the page, on this machine."""
+
+    in_turn = asyncio.Lock()  # which, unlike the desk's own lock, serves those who came first
 
     def visitor_of(request: Request) -> Visitor:
         translated = _sentences(request.headers.get("X-Language") == "bn")
@@ -97,7 +102,9 @@ def workbench(desk: Desk, for_a_team: bool = False, reviewer: str = "") -> Starl
             or int(request.headers["Content-Length"]) > MAX_BODY
         ):
             raise HTTPException(413, f"A call must give its length, which may be {MAX_BODY:,} bytes.")
-        result = await run_in_threadpool(answer, desk, visitor, Asked.model_validate_json(await request.body()))
+        asked = Asked.model_validate_json(await request.body())
+        async with nullcontext() if request.path_params["name"] in LENGTHY else in_turn:
+            result = await run_in_threadpool(answer, desk, visitor, asked)
         return result if isinstance(result, Response) else JSONResponse(result)
 
     def page(request: Request) -> Response:

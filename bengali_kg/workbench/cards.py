@@ -51,13 +51,11 @@ class Cards:
         }
 
     def with_kin(self, synset_id: int) -> Json:
-        links = self.wordnet.links(synset_id)
-        siblings = [
-            own for parent in links[HYPERNYMY][:1] for own in self.wordnet.links(parent)[HYPONYMY] if own != synset_id
-        ]
+        tails = self.wordnet.tails
+        siblings = [own for up in tails(synset_id, HYPERNYMY)[:1] for own in tails(up, HYPONYMY) if own != synset_id]
         return self.brief(synset_id) | {
             "siblings": self._some(siblings, KIN),
-            "children": self._some(links[HYPONYMY], KIN),
+            "children": self._some(tails(synset_id, HYPONYMY), KIN),
         }
 
     def with_links(self, synset_id: int) -> Json:

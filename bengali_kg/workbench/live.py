@@ -1,7 +1,6 @@
 """The edited wordnet, kept up with each verdict without asking the views again."""
 
 from bisect import bisect_left, insort
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice, takewhile
@@ -38,8 +37,8 @@ class Live:
     """Its indexes hold every link and word that has ever been there. The settlement says which still are."""
 
     def __init__(self, settlement: Settlement, connection: duckdb.DuckDBPyConnection) -> None:
-        self.settlement, self.wordnet = settlement, Wordnet(connection, Entries(settlement), self._links_of)
-        self._touching: dict[int, set[tuple[int, str, int]]] = defaultdict(set)
+        self._links: Links = {}
+        self.settlement, self.wordnet = settlement, Wordnet(connection, Entries(settlement), self._links, self._stands)
         for draft in (settlement.release, settlement.wordnet):
             for (head, name), tails in draft.links.items():
                 for tail in tails:
@@ -88,13 +87,11 @@ class Live:
         return dict(self.wordnet.connection.execute(sql).fetchall())
 
     def _add_link(self, head: int, name: str, tail: int) -> None:
-        self._touching[head].add((head, name, tail))
-        if relation(name).inverse:
-            self._touching[tail].add((head, name, tail))
+        self._links.setdefault(head, {}).setdefault(name, set()).add(tail)
+        if inverse := relation(name).inverse:
+            self._links.setdefault(tail, {}).setdefault(inverse, set()).add(head)
 
-    def _links_of(self, synset_id: int) -> Links:
-        draft, found = self.settlement.wordnet, set()
-        for head, name, tail in self._touching.get(synset_id, ()):
-            if draft.links.get((head, name), {}).get(tail):
-                found.add((name, tail) if head == synset_id else (relation(name).inverse or name, head))
-        return {(name, other) for name, other in found if other in draft.synsets}
+    def _stands(self, head: int, name: str, tail: int) -> bool:
+        draft, inverse = self.settlement.wordnet, relation(name).inverse or ""
+        is_linked = draft.links.get((head, name), {}).get(tail) or draft.links.get((tail, inverse), {}).get(head)
+        return bool(is_linked) and tail in draft.synsets
