@@ -14,6 +14,7 @@ from bengali_kg.editing.verdicts import Answer, Seen, Verdict
 from bengali_kg.review.cells import CellReader, Cells, word_of
 from bengali_kg.review.columns import CHOICES, SENTENCES, TO_FILL_IN
 from bengali_kg.review.sheets import Row
+from bengali_kg.review.translations import Translations
 from bengali_kg.wordnet.relations import HYPERNYMY, may_link
 
 NOTHING_IMPORTED = "Nothing was imported."
@@ -37,12 +38,14 @@ class Said(NamedTuple):
 
 def read_verdicts(reader: CellReader, rows: list[Row]) -> list[Said]:
     """Those of the rows that are filled in. One row with a problem refuses them all."""
-    found, problems = [], []
+    found, problems, translations = [], [], Translations(reader.settlement)
     for row in rows:
         try:
             for part in _parts(reader, row) if any(row.cells.get(name) for name in TO_FILL_IN) else []:
                 said = _said(reader, part)
-                found.append(said._replace(unused=_unused(said, part.cells)))
+                is_typed = part.cells.get("edit", "").lower().startswith("translate") and not part.cells.get("proposal")
+                meant = said.verdict if is_typed else translations.as_meant(said.verdict)
+                found.append(said._replace(verdict=meant, unused=_unused(said, part.cells)))
         except ValueError as problem:
             problems.append(f"{row.place}: {problem}.")
     if problems := problems + _contradictions(found):

@@ -68,9 +68,10 @@ class Cards:
     def proposal(self, proposal: Proposal) -> Json:
         """Its `cells` are a sheet's row. They come back with the verdict, so that no rebuild can part the two."""
         row, edit = edit_row(self.wordnet, proposal), proposal.edit
+        names = (*_CELLS, "proposal") if edit.kind == Kind.TRANSLATE_SYNSET else _CELLS  # unlike one that is typed
         return {
             "sentence": self.sentence(edit),
-            "cells": {name: str(row[name]) for name in _CELLS if row[name] is not None},
+            "cells": {name: str(row[name]) for name in names if row[name] is not None},
             "target": edit.new_tail_id or edit.tail_id or edit.synset_id,
             **{name: getattr(proposal, name) for name in ("evidence", "confidence", "frequency", "label")},
         }

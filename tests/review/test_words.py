@@ -2,6 +2,7 @@ import csv
 import json
 
 import pandas as pd
+import pytest
 
 from bengali_kg import Warehouse
 from tests.helpers import query, run_steps
@@ -57,3 +58,20 @@ def test_a_list_is_placed(complete, command, tmp_path):
     assert frame[["word", "synset_id", "rank"]].to_dict("records") == [
         {name: row[name] for name in ("word", "synset_id", "rank")} for row in found
     ]
+
+
+@pytest.mark.parametrize("reviewers", ["a", "aa", "ab"], ids=["one sheet", "two sheets", "two reviewers"])
+def test_two_words_for_one_untranslated_synset_are_both_kept(complete, sheet, submit, reviewers):
+    def words():
+        return {word for (word,) in query(complete, "SELECT word FROM edited_senses WHERE synset_id = ?", BEE)}
+
+    proposed = [row for row in sheet("--kind", "words", "--limit", 5000) if int(row["synset_id"]) == BEE]
+    first, second = rows = [row | {"verdict": "yes"} for row in proposed[:2]]
+    sheets = [rows] if len(reviewers) == 1 else [[first], [second]]
+    for _ in range(2):
+        for reviewer, own in zip(reviewers, sheets, strict=True):
+            submit(reviewer, *own)
+        assert words() == {first["word"], second["word"]}
+        assert query(complete, "SELECT count(*) FROM decision_log") == [(2,)]
+    submit(reviewers[-1], second | {"verdict": "no"})
+    assert words() == {first["word"]}

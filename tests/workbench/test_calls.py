@@ -108,3 +108,12 @@ def test_an_empty_warehouse_says_what_to_run(serve, tmp_path):
     (tmp_path / "warehouse").mkdir(exist_ok=True)
     run_steps(tmp_path / "warehouse", "source")
     assert "bengali-kg propose" in bench.post("next", choice={"name": "words"}).json()["error"]
+
+
+def test_every_translation_can_be_accepted_in_turn(bench, complete):
+    proposed = set(query(complete, "SELECT word, synset_id FROM word_suggestions WHERE kind = 'translation'"))
+    assert len(proposed) > len({synset_id for _, synset_id in proposed})
+    for _ in proposed:
+        bench.call("judge", cells=bench.next("words", label="translation")["cells"] | {"verdict": "accept"})
+    assert bench.next("words", label="translation") is None
+    assert set(query(complete, "FROM edited_senses EXCEPT FROM senses")) == proposed
