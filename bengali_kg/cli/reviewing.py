@@ -9,7 +9,7 @@ from bengali_kg.editing.edits import Kind
 from bengali_kg.editing.log import set_aside
 from bengali_kg.editing.verdicts import Verdict
 from bengali_kg.pipeline.spreading import spread_verdicts
-from bengali_kg.review.batch import Batch, sheet_rows
+from bengali_kg.review.batch import ASSETS, Batch, sheet_rows
 from bengali_kg.review.cells import CellReader
 from bengali_kg.review.news import Signature
 from bengali_kg.review.recording import Receipt, Review
@@ -29,7 +29,7 @@ def export(warehouse: Warehouse, file: Path, batch: Batch) -> None:
 
     store = warehouse.store()
     current = store.current()
-    current.one({"links": "suggestions", "words": "word_suggestions", "moves": "moves"}.get(batch.kind, "synsets"))
+    current.one(ASSETS.get(batch.kind, "synsets"))
     with connect(store) as connection:
         rows = sheet_rows(Wordnet(connection), Review(store), batch)
     if not rows:

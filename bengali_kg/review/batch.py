@@ -18,6 +18,7 @@ from bengali_kg.review.synsets import Wordnet
 from bengali_kg.wordnet.relations import HYPERNYMY, HYPONYMY
 
 KINDS = ("links", "words", "moves", "findings", "disputed", "flagged")
+ASSETS = {"links": "suggestions", "words": "word_suggestions", "moves": "moves"}  # of the kinds that need one
 CHILDREN, PARALLEL_WORDS = 4, 6
 TARGET_SHARE, TARGET_LEAST = 0.05, 3  # of a sheet's rows, the most that may have one tail
 

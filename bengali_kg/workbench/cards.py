@@ -72,17 +72,15 @@ class Cards:
         return {
             "sentence": self.sentence(edit),
             "cells": {name: str(row[name]) for name in names if row[name] is not None},
-            "target": edit.new_tail_id or edit.tail_id or edit.synset_id,
             **{name: getattr(proposal, name) for name in ("evidence", "confidence", "frequency", "label")},
         }
 
     def item(self, proposal: Proposal, rivals: list[Proposal]) -> Json:
         edit = proposal.edit
         ends = dict.fromkeys(own for own in (edit.synset_id, edit.new_tail_id, edit.tail_id) if own is not None)
-        others = (self.proposal(rival) for rival in rivals if edit.kind in _WITH_A_TARGET)
         return self.proposal(proposal) | {
             "synsets": list(map(self.with_kin, ends)),
-            "rivals": [own | {"synset": self.brief(own["target"])} for own in others],
+            "rivals": [self._rival(rival) for rival in rivals if edit.kind in _WITH_A_TARGET],
             "is_whole": edit.kind != Kind.ADD_LINK or edit.tail_id is not None,
             "takes_a_target": edit.kind in _WITH_A_TARGET,
             "may_be_a_root": (edit.kind, edit.relation) == (Kind.ADD_LINK, HYPERNYMY),
@@ -115,6 +113,10 @@ class Cards:
 
     def reads(self, relation: str) -> str:
         return self.translated.get(relation) or reads(relation)
+
+    def _rival(self, rival: Proposal) -> Json:
+        target = rival.edit.new_tail_id or rival.edit.tail_id or rival.edit.synset_id
+        return {"synset": self.brief(target), "confidence": rival.confidence}
 
     def _entries(self, synset_id: int) -> list[Entry]:
         """Ours first."""

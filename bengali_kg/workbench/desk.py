@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bengali_kg.base.errors import UserError
 from bengali_kg.editing.opinions import reviewer_of
 from bengali_kg.editing.settlement import Settlement
+from bengali_kg.review.batch import ASSETS
 from bengali_kg.review.cells import CellReader, Cells
 from bengali_kg.review.news import Signature
 from bengali_kg.review.recording import Review
@@ -22,7 +23,6 @@ from bengali_kg.workbench.cards import Cards, Json
 from bengali_kg.workbench.live import Live
 from bengali_kg.workbench.queues import Choice, Hands, Queues, label_of
 
-ASSETS = {"words": "word_suggestions", "links": "suggestions", "moves": "moves"}  # that a queue needs
 RIVALS = 9  # one for each digit
 PLACE = "This"  # in a message, where a sheet's row would be named
 
@@ -60,7 +60,6 @@ class Desk:
             return {
                 "reviewer": visitor.name,
                 "may_adjudicate": visitor.may_adjudicate,
-                "language": review.language,
                 "is_sample": holds_sample(review.store.current()),
                 "relations": sorted(self.reader.relations),
             }
@@ -97,11 +96,9 @@ class Desk:
 
     def undo(self, visitor: Visitor, keys: list[str], choice: Choice | None) -> Json:
         with self.current() as review:
-            verdicts = [review.settlement.ledger.verdicts.get(key) for key in keys]
-            if (
-                not (own := [logged for logged in verdicts if logged and reviewer_of(logged) == visitor.key])
-                or own != verdicts
-            ):
+            verdicts = review.settlement.ledger.verdicts
+            own = [verdicts[key] for key in keys if key in verdicts and reviewer_of(verdicts[key]) == visitor.key]
+            if not own or len(own) != len(keys):
                 raise UserError("You can take back only verdicts of your own.")
             self.changes += bool(review.withdraw(keys))
             self.queues.heed([edit for logged in own for edit, _ in logged.said.answers()], is_undone=True)

@@ -102,8 +102,9 @@ class Queues:
         """The other synsets that are proposed for the same word, or for the same head and relation."""
         if name not in self._rivals:
             self._rivals[name] = defaultdict(list)
+            proposed = self.proposed(name)
             weaker = _by_topic(runners_up(self.wordnet) if name in ("links", "findings") else [])
-            for proposal in (self.proposed(name) | weaker | self.proposed(name)).values():
+            for proposal in chain(proposed.values(), (own for topic, own in weaker.items() if topic not in proposed)):
                 self._rivals[name][_question(proposal.edit)].append(proposal)
         others = [
             own

@@ -2,10 +2,10 @@
 
 import { call } from "./api.js";
 import { button, el, field, fill, form, select } from "./dom.js";
+import { posOptions } from "./editing.js";
 import { language, t } from "./labels.js";
 import { card, line, pickSynset, spaced } from "./synsets.js";
 
-const PARTS_OF_SPEECH = ["noun", "verb", "adjective", "adverb"];
 const GLANCE = 150; // milliseconds. An answer that comes sooner than this after its proposal was meant for the last one
 
 export async function showQueue(main, name, about, signal) {
@@ -77,7 +77,7 @@ export async function showQueue(main, name, about, signal) {
     KeyN: { act: () => note.focus() },
   };
   const offered = ({ needs, always }) => always || (item && (!needs || item[needs]));
-  const pickRival = (rival) => rival && judge("", String(rival.target));
+  const pickRival = (rival) => rival && judge("", String(rival.synset.id));
 
   function onkeydown(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.closest("input:not([type=checkbox]), select, dialog")) return;
@@ -139,7 +139,7 @@ function filterForm(name, filters, labels) {
   return el("details", { open: Object.keys(filters).length > 0 }, el("summary", {}, t("filters")),
     form(apply,
       field(t("kind"), select("label", anyOf(labels), filters.label)),
-      field(t("pos"), select("pos", anyOf(PARTS_OF_SPEECH), filters.pos)),
+      field(t("pos"), select("pos", [["", t("any")], ...posOptions()], filters.pos)),
       field(t("under_word"), el("input", { name: "under", value: filters.under, size: 12 })),
       name !== "disputed" && field(t("least_confidence"), el("input", { name: "least", type: "number", min: 0, max: 1, step: 0.05, value: filters.least })),
       el("button", {}, t("apply"))));
