@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from bengali_kg.embedding.tasks import run_task
-from bengali_kg.enrichment.links.fitting import fit_ranker
+from bengali_kg.enrichment.links.fitting import fit_ranker, fit_scorer
 from bengali_kg.enrichment.links.measuring import ranker_ranks
 from bengali_kg.enrichment.links.profiles import Profiles
 from bengali_kg.enrichment.links.texts import VIEWS, Sources
@@ -42,7 +42,8 @@ def measure(tables: dict[str, pa.Table], fold: int, without: list[str]) -> None:
     start, profiles = time.perf_counter(), Profiles.of(synsets, Sources(*map(tables.get, Sources._fields)))
     for name in [name for name in profiles.rows if name.view in without or name.kind in without]:
         del profiles.rows[name]
-    ranker = fit_ranker(profiles, fitting, validation, unseen=float(fold != WHOLE))
+    scorer = fit_scorer(profiles, without_pairs(fitting, held_out["edge_folds"]))
+    ranker = fit_ranker(scorer, profiles, fitting, validation, unseen=float(fold != WHOLE))
     title = f"ranker, in {time.perf_counter() - start:.0f} s"
     report(title, known, test, ranker_ranks(ranker, profiles, known, test), len(synsets))
 

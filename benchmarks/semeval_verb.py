@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from bengali_kg.base.relational import query
 from bengali_kg.enrichment.links.encoder import Encodings
-from bengali_kg.enrichment.links.fitting import fit_ranker
+from bengali_kg.enrichment.links.fitting import fit_ranker, fit_scorer
 from bengali_kg.enrichment.links.placing import attach
 from bengali_kg.enrichment.links.profiles import Profiles
 from bengali_kg.enrichment.links.texts import Sources
@@ -45,7 +45,8 @@ def measure(folder: Path, split: str, encoder: str) -> None:
         Encodings.of(encoder, terms),
     )
     profiles, validation = Profiles.of(synsets, sources, encodings), edges[::CALIBRATING]
-    ranker = fit_ranker(profiles, without_pairs(edges, validation), validation, unseen=0)
+    fitting = without_pairs(edges, validation)
+    ranker = fit_ranker(fit_scorer(profiles, fitting), profiles, fitting, validation, unseen=0)
     found = attach(ranker, profiles, sources, encodings, synsets, edges, asked)
     best = query("SELECT arg_max(synset_id, confidence) AS id FROM found GROUP BY query ORDER BY query", found=found)
     pairs = list(zip(sorted(held_out), best["id"].to_pylist(), strict=True))

@@ -78,6 +78,15 @@ def test_a_large_graph_gets_fewer_epochs_unless_they_are_set(tmp_path, triples, 
     assert (choice.name, choice.recipe.epochs) == (name, epochs)
 
 
+def test_the_leak_free_protocol_has_its_own_tuning_and_takes_what_is_set(tmp_path):
+    plain, changed = (
+        load_settings(tmp_path, changes).for_graph(1000, is_leak_free=True).recipe_for("hole")
+        for changes in ({}, {"epochs": 11})
+    )
+    assert (plain.name, plain.recipe.epochs, plain.recipe.negatives) == ("tuned", 5, 128)
+    assert (changed.name, changed.recipe.epochs, changed.recipe.negatives) == ("tuned+epochs=11", 11, 128)
+
+
 def test_a_stored_recipe_called_thorough_is_still_its_users(tmp_path):
     (tmp_path / "settings.toml").write_text('recipe = "thorough"\n[recipes.thorough]\nepochs = 50\n')
     recipe = load_settings(tmp_path, {}).recipe_for("hole").recipe

@@ -61,6 +61,7 @@ class Split(NamedTuple):
     vocabulary: Vocabulary
     train: Ids
     test: Ids
+    asked: int | None = None  # if only the tails of the first so many test triples are to be ranked
 
     def save(self, folder: Path) -> None:
         self.vocabulary.save(folder)
@@ -71,6 +72,11 @@ class Split(NamedTuple):
     def load(cls, folder: Path) -> "Split":
         train, test = (np.load(folder / f"{part}.npy").astype(np.int64) for part in ("train", "test"))
         return cls(Vocabulary.load(folder), train, test)
+
+    def questions(self, asking: Vocabulary | None = None) -> tuple[Ids, Ids]:
+        """The queries that are to be ranked, and their answers."""
+        queries, answers = (asking or self.vocabulary).queries(self.test)
+        return queries[: self.asked], answers[: self.asked]
 
     def known(self, asking: Vocabulary | None = None) -> "Answers":
         """Every answer. Queries are numbered by `asking`, for a model that gives symmetric relations a direction."""

@@ -1,18 +1,16 @@
 """A model's best triples among those that the graph lacks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from bengali_kg.embedding.devices import has_native_bf16
+from bengali_kg.embedding.blocks import UNSEEN, Candidates
 from bengali_kg.embedding.graph import Answers, Ids, Split
 from bengali_kg.embedding.model import Model
-from bengali_kg.embedding.tiles import UNSEEN, score_tiles
 
-BF16_ERROR = 2**-6  # as a share of |query| |word|: three roundings of 2⁻⁸ each, with room to spare
+FIRST_FEW = 256  # queries, which are scored in full to set a floor for the others
 
 
 def best_new_triples(
@@ -49,36 +47,21 @@ def _best_pairs(
     model: Model, queries: Ids, linked: Answers, count: int, device: str
 ) -> tuple[Ids, NDArray[np.float32]]:
     """The best (head, tail) pairs, and their scores in descending order."""
-    pairs, best = np.empty((0, 2), np.int64), np.empty(0, np.float32)
-    if device == "cpu" and len(queries) > count and has_native_bf16():
-        queries = _contenders(model, queries, linked, count)
-    for heads, scores in _unlinked_scores(model, queries, linked, device, torch.float32):
-        # Once `count` pairs are in hand, few rows hold a better one.
-        floor = float(best[-1]) if len(best) == count else UNSEEN
-        row_best, rows = scores.amax(1).topk(min(count, len(heads)))
-        rows = rows[row_best > floor].sort().values
-        top, places = scores[rows].flatten().topk(min(count, len(rows) * scores.shape[1]))
-        row, tail = np.divmod(places[top > floor].cpu().numpy(), scores.shape[1])
-        pairs = np.concatenate([pairs, np.stack([heads[rows.cpu().numpy()[row]], tail], axis=1)])
-        best = np.concatenate([best, top[top > floor].cpu().numpy()])
-        keep = np.argsort(-best, kind="stable")[:count]
-        pairs, best = pairs[keep], best[keep]
+    pairs, best, floor = np.empty((0, 2), np.int64), np.empty(0, np.float32), UNSEEN
+    # The longest queries tend to have the best pairs, so they raise the floor soonest.
+    queries = queries[np.argsort(-model.query_vectors(queries).norm(dim=1).numpy(), kind="stable")]
+    candidates = Candidates(model, queries, device)
+    for part in candidates.parts(first=FIRST_FEW):
+        heads = queries[part] // model.vocabulary.slots
+        for block in candidates.blocks(part, torch.full((len(heads),), floor, device=device), linked.to(heads)):
+            [rows] = (block.scores.amax(1) > floor).nonzero().T
+            if len(rows):
+                scores = block.scores[rows].flatten()
+                top, places = scores.topk(min(count, int((scores > floor).sum())))
+                asking, tails = block.rows[rows][places // len(block.words)], block.words[places % len(block.words)]
+                found = np.stack([heads[asking.cpu().numpy()], tails.cpu().numpy()], axis=1)
+                pairs, best = np.concatenate([pairs, found]), np.concatenate([best, top.cpu().numpy()])
+                keep = np.argsort(-best, kind="stable")[:count]
+                pairs, best = pairs[keep], best[keep]
+                floor = float(best[-1]) if len(best) == count else UNSEEN
     return pairs, best
-
-
-def _contenders(model: Model, queries: Ids, linked: Answers, count: int) -> Ids:
-    """The few queries that can have one of the `count` best pairs, found in bf16, which is several times faster."""
-    best = torch.cat([scores.amax(1) for _, scores in _unlinked_scores(model, queries, linked, "cpu", torch.bfloat16)])
-    error = BF16_ERROR * model.query_vectors(queries).norm(dim=1) * np.linalg.norm(model.word_vectors, axis=1).max()
-    surely_reached = (best - error).topk(count).values[-1]
-    return queries[(best + error >= surely_reached).numpy()]
-
-
-def _unlinked_scores(
-    model: Model, queries: Ids, linked: Answers, device: str, dtype: torch.dtype
-) -> Iterator[tuple[Ids, Tensor]]:
-    """Tiles of heads and their scores, which are -inf for the words that they are linked to."""
-    for tile in score_tiles(model, queries, device, dtype):
-        heads = queries[tile.part] // model.vocabulary.slots
-        tile.scores[tuple(torch.as_tensor(ids, device=device) for ids in linked.to(heads))] = -torch.inf
-        yield heads, tile.scores

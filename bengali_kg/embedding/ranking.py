@@ -5,6 +5,7 @@ therefore decides only where two scores differ by more than its error can. The c
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,28 +13,28 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from bengali_kg.embedding.graph import Ids, Split
+from bengali_kg.embedding.blocks import UNSEEN, Block, Candidates
+from bengali_kg.embedding.graph import Split
 from bengali_kg.embedding.model import Model
-from bengali_kg.embedding.tiles import RUN, TILE, UNSEEN, Tile, score_tiles
+from bengali_kg.embedding.sieve import ROUNDING
 
-CACHED = 200_000  # scores that a CPU compares at a time, few enough to stay in its cache
-ROUNDING = 2**-24  # of fp32. A sum of n products errs by at most n · ROUNDING · |query| |word|, in any order
+COMPARED = {"cpu": 400_000, "cuda": 100_000_000}  # scores at a time. On a CPU, few enough to stay in its cache
+CLOSE_CALLS = 1000  # at a time
 
 
-class Cells(NamedTuple):
-    """Places in a table of scores, by ascending row."""
+class Targets(NamedTuple):
+    """The answers to be ranked, by ascending query."""
 
-    rows: Tensor
+    rows: Tensor  # their queries
     words: Tensor
+    scores: Tensor
+    errors: Tensor  # the most by which the gap between a target's score and another can be wrong
 
-    @classmethod
-    def on(cls, device: str, rows: Ids, words: Ids) -> "Cells":
-        return cls(torch.as_tensor(rows, device=device), torch.as_tensor(words, device=device))
-
-    def within(self, part: slice) -> "Cells":
-        """Those in some of the rows, which are then counted from 0."""
+    def within(self, part: slice) -> "Targets":
+        """Those of some of the queries, which are then counted from 0."""
         first, last = torch.searchsorted(self.rows, self.rows.new_tensor([part.start, part.stop])).tolist()
-        return Cells(self.rows[first:last] - part.start, self.words[first:last])
+        own = Targets(*(column[first:last] for column in self))
+        return own._replace(rows=own.rows - part.start)
 
 
 def filtered_ranks(
@@ -43,48 +44,54 @@ def filtered_ranks(
     progress: Callable[[float], None] = lambda done: None,
     eligible: NDArray[np.bool_] | None = None,
 ) -> NDArray[np.float64]:
-    """(2n,) ranks of the test triples' tails, then of their heads, leaving out the other answers that `split` knows.
+    """The ranks of the test triples' tails, then of their heads, leaving out the other answers that `split` knows.
 
     A tie takes the mean of the ranks that it spans. `eligible` is (slots, words): the other words tie for last.
     """
-    asked, answers = model.vocabulary.queries(split.test)
+    asked, answers = split.questions(model.vocabulary)
     order = np.argsort(asked, kind="stable")
     queries, rows = np.unique(asked[order], return_inverse=True)  # triples that share a query share its row of scores
-    targets = Cells.on(device, rows, answers[order])
-    known = Cells.on(device, *split.known(model.vocabulary).to(queries))
+    known, candidates = split.known(model.vocabulary), Candidates(model, queries, device)
+    slots, answers, moved = queries % model.vocabulary.slots, answers[order], partial(torch.as_tensor, device=device)
+    is_last = ~model.seen[answers] if eligible is None else ~(model.seen[answers] & eligible[slots[rows], answers])
+    targets = _targets(candidates, moved(rows), moved(answers), moved(is_last))
+
     rivals = []
-    for tile in score_tiles(model, queries, device):
-        if eligible is not None:
-            barred = torch.as_tensor(~eligible[queries[tile.part] % model.vocabulary.slots], device=device)
-            tile.scores[:, : barred.shape[1]].masked_fill_(barred, UNSEEN)
-        rivals.append(_count_rivals(tile, targets.within(tile.part), known.within(tile.part)))
-        progress(tile.part.start / len(queries))
+    for part in candidates.parts():
+        own, vectors = targets.within(part), candidates.queries[part]
+        floors = vectors.new_full((len(vectors),), torch.inf).scatter_reduce(
+            0, own.rows, own.scores - own.errors, "amin"
+        )
+        rivals.append(torch.zeros_like(own.scores))
+        for block in candidates.blocks(part, floors, left_out=known.to(queries[part])):  # the targets are known too
+            if eligible is not None:
+                barred = ~moved(eligible)[:, block.words][moved(slots[part])[block.rows]]
+                block.scores.masked_fill_(barred & (block.scores > UNSEEN), UNSEEN)
+            _count_rivals(block, own, vectors, candidates.words, into=rivals[-1])
+        progress(part.start / len(queries))
     ranks = np.empty(len(asked))
     ranks[order] = 1 + torch.cat(rivals).cpu().numpy()
     return ranks
 
 
-def _count_rivals(tile: Tile, targets: Cells, known: Cells) -> Tensor:
-    """For each target, how many words of its row score above it, plus half of those that tie with it."""
-    target_scores = tile.scores[targets]
-    tile.scores[known] = -torch.inf  # the targets are among them
-    errors = 2 * (tile.words.shape[1] + 1) * ROUNDING * tile.bounds[targets.rows]  # of the gap between two scores
-    errors.masked_fill_(target_scores == UNSEEN, 0)  # which was set, and not computed
+def _targets(candidates: Candidates, rows: Tensor, words: Tensor, is_last: Tensor) -> Targets:
+    scores = torch.linalg.vecdot(candidates.queries.index_select(0, rows), candidates.words.index_select(0, words))
+    errors = 2 * (candidates.words.shape[1] + 1) * ROUNDING * candidates.bounds[rows]
+    return Targets(rows, words, scores.masked_fill(is_last, UNSEEN), errors.masked_fill(is_last, 0))
 
-    # Most targets are near the top, so only the runs of words whose best score reaches a target are looked into.
-    runs = tile.scores.view(-1, RUN)
-    run_bests = runs.amax(1).view(len(tile.scores), -1)
-    reaching = (run_bests[targets.rows] >= (target_scores - errors)[:, None]).nonzero()
 
-    rivals = torch.zeros_like(target_scores)
-    for chunk in reaching.split((CACHED if runs.is_cpu else TILE) // RUN):
-        target, run = chunk.T
-        gaps = runs.index_select(0, targets.rows[target] * run_bests.shape[1] + run).sub_(target_scores[target, None])
+def _count_rivals(block: Block, targets: Targets, queries: Tensor, words: Tensor, into: Tensor) -> None:
+    """Add for each target how many of the block's words score above it, plus half of those that tie with it."""
+    places, width = block.places.index_select(0, targets.rows), block.scores.shape[1]
+    bests = torch.cat([block.scores.new_full((1,), -torch.inf), block.scores.amax(1)]).index_select(0, places + 1)
+    [reached] = (bests >= targets.scores - targets.errors).nonzero().T
+    for target in reached.split(max(1, COMPARED[words.device.type] // width)) if len(reached) else ():
+        gaps = block.scores.index_select(0, places[target]).sub_(targets.scores[target, None])
         signs = gaps.sign()
-        pair, place = _close_calls(gaps.abs_(), errors[target])
-        signs[pair, place] = _compare_again(tile, targets, target[pair], run[pair] * RUN + place)
-        rivals.index_add_(0, target, (signs.sum(1) + RUN) / 2)  # 1 for a word above, ½ for a tie and 0 for one below
-    return rivals
+        pair, place = _close_calls(gaps.abs_(), targets.errors[target])
+        if len(pair):
+            signs[pair, place] = _compare_again(queries, words, targets, target[pair], block.words[place])
+        into.index_add_(0, target, (signs.sum(1) + width) / 2)  # 1 for a word above, ½ for a tie and 0 for one below
 
 
 def _close_calls(distances: Tensor, errors: Tensor) -> tuple[Tensor, Tensor]:
@@ -94,10 +101,10 @@ def _close_calls(distances: Tensor, errors: Tensor) -> tuple[Tensor, Tensor]:
     return rows[among], columns
 
 
-def _compare_again(tile: Tile, targets: Cells, target: Tensor, rival: Tensor) -> Tensor:
+def _compare_again(queries: Tensor, words: Tensor, targets: Targets, target: Tensor, rival: Tensor) -> Tensor:
     """The sign of query · (rival - target), in fp64. Words that are the same where the query looks give exactly 0."""
     signs = []
-    for own, other in zip(target.split(CACHED // RUN), rival.split(CACHED // RUN), strict=True):
-        difference = tile.words[other].double() - tile.words[targets.words[own]]
-        signs.append((difference * tile.queries[targets.rows[own]]).sum(1).sign().float())
+    for own, other in zip(target.split(CLOSE_CALLS), rival.split(CLOSE_CALLS), strict=True):
+        difference = words[other].double() - words[targets.words[own]]
+        signs.append((difference * queries[targets.rows[own]]).sum(1).sign().float())
     return torch.cat(signs)

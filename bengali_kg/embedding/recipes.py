@@ -23,6 +23,8 @@ TUNED = SoftmaxRecipe(
     precision="auto",
     seed=0,
 )
+# A model that remembers less is better at pairs that it never met. At a regularisation of 0.5 it learns nothing.
+TUNED_LEAK_FREE = replace(TUNED, epochs=5, negatives=128, regularisation=0.25)
 THOROUGH = replace(TUNED, dim=384, epochs=30, negatives=2560)
 DGLKE = DglkeRecipe(
     dim=200,
@@ -66,9 +68,11 @@ PAPER_GRID: dict[str, list[Any]] = {
 }
 
 
-def built_in(name: str, engine: str, model: str, triples: int = 0) -> Recipe | None:
+def built_in(name: str, engine: str, model: str, triples: int = 0, is_leak_free: bool = False) -> Recipe | None:
     """On a graph of so many triples. On a large one `tuned` takes fewer epochs, and so about the same time."""
     recipe = RECIPES.get(name, {}).get(engine, {}).get(model)
+    if recipe is TUNED and is_leak_free:
+        recipe = TUNED_LEAK_FREE
     if recipe and name == "tuned" and triples > FULL_EPOCHS_UP_TO:
         return replace(recipe, epochs=max(FEWEST_EPOCHS, round(recipe.epochs * FULL_EPOCHS_UP_TO / triples)))
     return recipe

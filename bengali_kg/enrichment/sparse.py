@@ -75,14 +75,16 @@ def _top(rows: csr_array, count: int) -> tuple[NDArray[np.int64], NDArray[np.int
     return row[place < count], order[place < count], place[place < count]
 
 
-def nearest(rows: csr_array, columns: csr_array, count: int, least: float) -> csr_array:
+def nearest(rows: csr_array, columns: csr_array, count: int, least: float, threads: int = 1) -> csr_array:
     """The `count` largest values above `least` in each row of `rows @ columns`, which is never held whole."""
     if not (rows.nnz and columns.nnz):
         return csr_array((rows.shape[0], columns.shape[1]), dtype=np.float32)
-    filled = np.flatnonzero(row_sizes(rows))  # the library sets room aside for every row that it is given
-    left = csr_matrix((rows.data, rows.indices, np.unique(rows.indptr)), (len(filled), rows.shape[1]))
-    found = sp_matmul_topn(left, csr_matrix(columns), count, least)
-    starts = found.indptr[np.searchsorted(filled, np.arange(rows.shape[0] + 1))]
+    is_filled = row_sizes(rows) > 0  # the library sets room aside for every row that it is given
+    left = csr_matrix(
+        (rows.data, rows.indices, rows.indptr[np.append(is_filled, True)]), (is_filled.sum(), rows.shape[1])
+    )
+    found = sp_matmul_topn(left, csr_matrix(columns), count, least, n_threads=threads)
+    starts = found.indptr[np.cumulative_sum(is_filled, include_initial=True)]
     return csr_array((found.data, found.indices, starts), (rows.shape[0], columns.shape[1]))
 
 

@@ -91,7 +91,7 @@ def _ranks(split: Split, eligible: Eligible, progress: Progress, votes: Votes) -
         _by_slot(split, split.train),
         _by_slot(split, vocabulary.mirrored(np.concatenate([split.train, split.test]))),
     )
-    queries, targets = vocabulary.queries(split.test)
+    queries, targets = split.questions()
     asking, slots = np.divmod(queries, vocabulary.slots)
     ranks = np.empty(len(queries))
     for slot in np.unique(slots).tolist():

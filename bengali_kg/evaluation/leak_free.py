@@ -85,7 +85,7 @@ def word_graph(senses: pa.Table, edges: pa.Table) -> Split:
     return Split(vocabulary, train, train[:0])
 
 
-def without_pairs(edges: pa.Table, held_out: pa.Table) -> pa.Table:
+def without_pairs(edges: pa.Table, *held_out: pa.Table) -> pa.Table:
     return query(
         """
         SELECT head_id, relation, tail_id FROM edges
@@ -94,5 +94,5 @@ def without_pairs(edges: pa.Table, held_out: pa.Table) -> pa.Table:
         ORDER BY ALL
         """,
         edges=edges,
-        held_out=held_out,
+        held_out=pa.concat_tables(pairs.select(["head_id", "tail_id"]) for pairs in held_out),
     )

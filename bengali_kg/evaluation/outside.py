@@ -23,7 +23,7 @@ type Scores = Callable[[Ids], NDArray[np.float64]]  # (queries, candidates)
 
 
 def word_ranks(scorer: Scorer, split: Split) -> Ranks:
-    return _ranks(_trained(scorer, split), split, split.vocabulary.seen_in(split.train), 2 * len(split.test))
+    return _ranks(_trained(scorer, split), split, split.vocabulary.seen_in(split.train))
 
 
 def synset_ranks(
@@ -44,7 +44,7 @@ def synset_ranks(
                     found[row] = of_words(own * vocabulary.slots + slot).mean(axis=0)
             return found @ means.T
 
-        return _ranks(scores, split, np.diff(means.indptr) > 0, len(test), eligible)
+        return _ranks(scores, split, np.diff(means.indptr) > 0, eligible)
 
     return tail_ranks(rank, synsets, training, test)
 
@@ -69,11 +69,11 @@ def _trained(scorer: Scorer, split: Split) -> Scores:
     return scores
 
 
-def _ranks(scores: Scores, split: Split, seen: NDArray[np.bool_], count: int, eligible: Eligible = None) -> Ranks:
-    """Of the first `count` queries of the test triples. What is unseen or not eligible ties for last."""
-    asked, answers = (ids[:count] for ids in split.vocabulary.queries(split.test))
-    known, ranks = split.known(), np.empty(count)
-    for start in range(0, count, CHUNK):
+def _ranks(scores: Scores, split: Split, seen: NDArray[np.bool_], eligible: Eligible = None) -> Ranks:
+    """What is unseen or not eligible ties for last."""
+    asked, answers = split.questions()
+    known, ranks = split.known(), np.empty(len(asked))
+    for start in range(0, len(asked), CHUNK):
         queries, targets = asked[start : start + CHUNK], answers[start : start + CHUNK]
         counts = seen if eligible is None else seen & eligible[queries % split.vocabulary.slots]
         rows = np.where(counts, scores(queries), LAST)

@@ -96,8 +96,8 @@ def tail_ranks(
     vocabulary = Vocabulary([str(synset_id) for synset_id in synsets["synset_id"].to_pylist()], relations, [SYNONYMY])
     # The test edges come first. Their inverses follow, only so that they are filtered.
     hidden = np.concatenate([encode(vocabulary, asked), encode(vocabulary, held_out)])
-    split = Split(vocabulary, encode(vocabulary, train), hidden)
-    return rank(split, _eligible(split, synsets))[: len(test)]
+    split = Split(vocabulary, encode(vocabulary, train), hidden, asked=len(test))
+    return rank(split, _eligible(split, synsets))
 
 
 def _by_pos(edges: pa.Table, synsets: pa.Table) -> pa.Table:

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import dagster as dg
@@ -55,6 +55,16 @@ def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     with FileLock(lock := _lock_of(instance, run_id)):
         yield
     lock.unlink(missing_ok=True)
+
+
+@contextmanager
+def kept_open(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
+    """Dagster connects anew for each event, and SQLite rewrites a database whenever its last connection closes."""
+    with ExitStack() as connections:
+        for path in (Path(instance.root_directory, f"history/runs/{name}.db") for name in ("index", run_id)):
+            if path.exists():
+                connections.enter_context(closing(sqlite3.connect(path))).execute("PRAGMA schema_version").fetchall()
+        yield
 
 
 def living_runs(instance: dg.DagsterInstance, warehouse: Path) -> list[dg.DagsterRun]:

@@ -29,6 +29,8 @@ def record_trainings(run: Run, trained: list[Artifact]) -> None:
     current, data, records = run.staging.current(), run.data, []
     for artifact in trained:
         known = {"train_seconds": artifact.facts["seconds"], "device": "cpu", **artifact.labels, **artifact.facts}
+        if artifact.name == "ranker":
+            known["train_seconds"] += current.one("link_scorer").facts["seconds"]
         known |= split_facts(current.one(_TEST_SETS.get(known["protocol"], "folds")))
         known |= {"release": current.release, "data": data, "seed": known.get("settings", {}).get("seed")}
         records.append({column.name: known[column.name] for column in TRAININGS.columns if column.name in known})

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
+from bengali_kg.evaluation.folds import PAPER_PROTOCOL
+from bengali_kg.evaluation.leak_free import LEAK_FREE
 from bengali_kg.pipeline.workers import Workers, workers_at
 from bengali_kg.report.file import refresh_report
 from bengali_kg.settings.layers import load_settings, remember
@@ -45,10 +47,10 @@ class Run:
     def settings(self) -> Settings:
         return load_settings(self.store.root, self.for_this_run)
 
-    @property
-    def recipes(self) -> Settings:
-        """The settings, with the recipes sized for the graph."""
-        return self.settings.for_graph(sum(table.facts["rows"] for table in self.staging.current().all("triples")))
+    def recipes(self, protocol: str = PAPER_PROTOCOL) -> Settings:
+        """The settings, with the recipes suited to the graph and the protocol."""
+        triples = sum(table.facts["rows"] for table in self.staging.current().all("triples"))
+        return self.settings.for_graph(triples, is_leak_free=protocol == LEAK_FREE)
 
     @cached_property
     def places(self) -> Layer:

@@ -27,7 +27,7 @@ def try_grid(run: Run, models: Sequence[str], adopt_as: str | None = None) -> di
     if adopt_as is not None:
         winners = {model: _winner(own) for model, own in by_model.items()}
         with run.store.lock:
-            adopt(run.store.root, adopt_as, searching(run.recipes), winners)
+            adopt(run.store.root, adopt_as, searching(run.recipes()), winners)
     return by_model
 
 

@@ -80,12 +80,12 @@ def each_experiment(run: Run) -> Iterator[Task]:
 
 def each_training(run: Run) -> Iterator[Task]:
     for protocol, model, fold in product((PAPER_PROTOCOL, LEAK_FREE), _models(run), FOLDS):
-        yield _task(run, run.recipes.recipe_for(model), protocol=protocol, model=model, fold=fold)
+        yield _task(run, run.recipes(protocol).recipe_for(model), protocol=protocol, model=model, fold=fold)
 
 
 def each_trial(run: Run) -> Iterator[Task]:
     for model in _models(run):
-        yield from (_task(run, choice, model=model) for choice in candidates(searching(run.recipes), model))
+        yield from (_task(run, choice, model=model) for choice in candidates(searching(run.recipes()), model))
 
 
 def _models(run: Run) -> list[str]:

@@ -102,6 +102,7 @@ class Settings(ModelChanges):
     recipes: dict[str, NamedRecipe] = Field({}, description="Recipes of your own, by name.")
     grid: Grid = Field(Grid(), description="The values that a search tries. By default, the paper's grid.")
     _triples: int = 0  # in the graph, once that is known
+    _is_leak_free: bool = False
 
     @field_validator("parallel", *LEXICONS, mode="before")
     @classmethod
@@ -122,14 +123,14 @@ class Settings(ModelChanges):
         """The built-in recipe that the chosen one starts from."""
         return self.recipes[self.recipe].base if self.recipe in self.recipes else self.recipe
 
-    def for_graph(self, triples: int) -> Settings:
-        """The same, with the built-in recipes sized for so many triples."""
-        sized = self.model_copy()
-        sized._triples = triples
-        return sized
+    def for_graph(self, triples: int, is_leak_free: bool = False) -> Settings:
+        """The same, with the built-in recipes suited to so many triples, and to the protocol."""
+        suited = self.model_copy()
+        suited._triples, suited._is_leak_free = triples, is_leak_free
+        return suited
 
     def built_in(self, name: str, engine: str, model: str) -> Recipe | None:
-        return built_in(name, engine, model, self._triples)
+        return built_in(name, engine, model, self._triples, self._is_leak_free)
 
     def named(self, name: str, engine: str, model: str) -> Recipe | None:
         """The recipe that a name such as `wide+epochs=2` stands for, if it still stands for one."""

@@ -20,12 +20,15 @@ class Staging:
         self.published = dict(self.before.published)  # as this run sees it
         self.is_holding = False
         self._shown = self.before.published
+        self._current: dict[str, Current] = {}  # by the digest of the decisions, which can change during a run
         self._waiting: list[Callable[[], object]] = []
         if not store.manifest.exists():  # it may be lost, and anything may have been current
             self.before = self.before._replace(previous={folder.name for folder in store.folders()})
 
     def current(self) -> Current:
-        return self.store.current(self.published)
+        if (decisions := self.store.decisions().digest) not in self._current:
+            self._current = {decisions: self.store.current(self.published)}
+        return self._current[decisions]
 
     def once_shown(self, action: Callable[[], object]) -> None:
         """Have `action`, such as a change to the history, wait until what is published next is shown."""
@@ -33,12 +36,12 @@ class Staging:
 
     def publish(self, artifacts: Iterable[Artifact], withdraw: Iterable[Artifact] = ()) -> None:
         """Empty the addresses of `withdraw` and put `artifacts` at theirs, all at once."""
-        emptied = {artifact.address for artifact in withdraw}
+        artifacts, emptied = list(artifacts), {artifact.address for artifact in withdraw}
         kept = {address: artifact for address, artifact in self.published.items() if address not in emptied}
         after = kept | {artifact.address: artifact for artifact in artifacts}
-        if after == self.published:
+        if after == self.published and self.current().keys() >= {artifact.key for artifact in artifacts}:
             return
-        self.published = after
+        self.published, self._current = after, {}
         self.is_holding = self.is_holding or bool(self._outdated_keys())
         if self.is_holding:
             self._keep_for_another_try()

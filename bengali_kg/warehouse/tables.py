@@ -240,7 +240,7 @@ CALIBRATION = table(
 )
 SUGGESTIONS = table(
     "suggestions",
-    "Links that the wordnet may lack and that no reviewer has decided, from a ranker fitted on all of it.",
+    "Links that the wordnet may lack and that no reviewer has decided.",
     EDGE,
     Column("rank", INTEGER, "Its place among the proposals for this head and relation."),
     Column("confidence", REAL, "The chance that such a proposal recovers a link that was hidden, not that it is true."),

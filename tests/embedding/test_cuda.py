@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from bengali_kg.embedding.blocks import Candidates
 from bengali_kg.embedding.devices import Hardware
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.overlay import overlay
@@ -13,7 +14,6 @@ from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
 from bengali_kg.embedding.recipes import DGLKE
 from bengali_kg.embedding.tasks import run_task
-from bengali_kg.embedding.tiles import score_tiles
 from bengali_kg.embedding.training import TRAINERS, train
 from tests.graphs import SMALL_RECIPE, each_model, each_recipe, random_split
 
@@ -36,7 +36,7 @@ def test_a_model_learns_on_a_card_and_ranks_the_same_on_a_cpu(name, recipe, tmp_
     there, here = (filtered_ranks(Model.load(tmp_path), SPLIT._replace(test=TRIPLES), on) for on in ("cuda", "cpu"))
     assert there.tolist() == here.tolist()
     assert np.mean(1 / here) > 0.45
-    assert next(score_tiles(model, np.arange(3), "cuda")).scores.is_cuda
+    assert Candidates(model, np.arange(3), "cuda").words.is_cuda
 
 
 @each_recipe

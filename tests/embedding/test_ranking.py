@@ -7,18 +7,25 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bengali_kg.embedding import ranking, tiles
+from bengali_kg.embedding import blocks, prediction, ranking, sieve
 from bengali_kg.embedding.model import Model
 from bengali_kg.embedding.prediction import best_new_triples
 from bengali_kg.embedding.ranking import filtered_ranks
 from tests.graphs import brute_force_ranks, random_split
 
-SMALL_SIZES = [(tiles, "TILE", 200), (tiles, "RUN", 4), (ranking, "RUN", 4), (ranking, "CACHED", 100)]
+SMALL_SIZES = [
+    (blocks, "QUERIES", {"cpu": 7}),
+    (blocks, "RUN", {"cpu": 4}),
+    (ranking, "COMPARED", {"cpu": 10}),
+    (sieve, "RUNS_AT_ONCE", 3),
+    (sieve, "QUERIES_AT_ONCE", 2),
+    (prediction, "FIRST_FEW", 2),
+]
 REAL_SIZES = [(module, name, getattr(module, name)) for module, name, _ in SMALL_SIZES]
 
 
 @pytest.fixture(autouse=True, scope="module")
-def _many_small_tiles():
+def _many_small_blocks():
     with pytest.MonkeyPatch.context() as patch:
         for size in SMALL_SIZES:
             patch.setattr(*size)
@@ -51,9 +58,7 @@ def test_ranks_are_those_of_a_brute_force_sort(seed, directed):
 
 
 @pytest.mark.parametrize(("words", "dim"), [(1000, 4), (3001, 128), (1237, 202)])
-@pytest.mark.parametrize("capability", [torch.backends.cpu.get_cpu_capability(), "DEFAULT"])
-def test_a_constant_model_scores_at_chance(words, dim, capability, monkeypatch):
-    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
+def test_a_constant_model_scores_at_chance(words, dim, monkeypatch):
     for module, name, value in REAL_SIZES:
         monkeypatch.setattr(module, name, value)
     split, vector = random_split(words=words), np.random.default_rng(0).normal(size=dim).astype(np.float32)
@@ -64,18 +69,33 @@ def test_a_constant_model_scores_at_chance(words, dim, capability, monkeypatch):
 
 
 def test_ranks_are_the_same_however_the_product_rounds(monkeypatch):
-    def sloppy(vectors):
-        noise = torch.Generator().manual_seed(0)
+    noise = torch.Generator().manual_seed(0)
 
-        def multiply(asked, out):
-            errors = asked.abs() @ vectors.abs().T * 2**-22 * torch.randint(-1, 2, out.shape, generator=noise)
-            out.copy_(asked @ vectors.T + errors)
+    def sloppy(asked, vectors):
+        sizes = asked.abs() @ vectors.abs().T
+        return asked @ vectors.T + sizes * 2**-22 * torch.randint(-1, 2, sizes.shape, generator=noise)
 
-        return multiply
-
-    monkeypatch.setattr(tiles, "_multiplier", sloppy)
+    monkeypatch.setattr(blocks, "product", sloppy)
+    monkeypatch.setattr(sieve, "product", sloppy)
     model = whole_number_model(split := random_split())
     assert filtered_ranks(model, split).tolist() == brute_force_ranks(split, scorer(model))
+
+
+@pytest.mark.parametrize("flat", [0, 0.3], ids=["ceilings that are exact", "loose ones"])
+def test_the_sieve_rules_out_most_runs_and_none_that_reaches_the_floor(flat):
+    random = torch.Generator().manual_seed(0)
+    spread = torch.tensor([1.0] * 8 + [flat] * 24)[:, None] * torch.linalg.qr(torch.randn(32, 32, generator=random)).Q
+    words, queries = (torch.randn(rows, 32, generator=random) @ spread for rows in (400, 60))
+    bests = (words.double() @ queries.double().T).unflatten(0, (-1, 4)).amax(1)
+    floors = bests.topk(3, dim=0).values[-1]
+    kept = sieve.Sieve(words, queries, run=4).may_reach(queries, floors.float())
+    assert kept[bests >= floors].all()
+    assert kept.float().mean() < 0.4
+
+
+def test_only_the_tails_that_are_asked_for_are_ranked():
+    model = whole_number_model(split := random_split())
+    assert filtered_ranks(model, split._replace(asked=3)).tolist() == brute_force_ranks(split, scorer(model))[:3]
 
 
 def test_words_that_are_not_eligible_tie_for_last():
@@ -99,10 +119,8 @@ def test_a_score_that_is_not_finite_is_an_error(poison, table):
         filtered_ranks(model, split)
 
 
-@pytest.mark.parametrize("bf16", [False, True])
 @pytest.mark.parametrize("count", [1, 7, 5000])
-def test_predictions_are_the_best_unlinked_pairs(count, bf16, monkeypatch):
-    monkeypatch.setattr("bengali_kg.embedding.prediction.has_native_bf16", lambda: bf16)
+def test_predictions_are_the_best_unlinked_pairs(count):
     split = random_split()
     model = whole_number_model(split, spread=100)
     score, known = scorer(model), [*split.train.tolist(), *split.test.tolist()]

@@ -9,7 +9,7 @@ from bengali_kg.base.relational import query as sql
 from bengali_kg.enrichment.links import examples as cross_fitting
 from bengali_kg.enrichment.links.confidence import fit_confidence
 from bengali_kg.enrichment.links.features import Features
-from bengali_kg.enrichment.links.fitting import fit_ranker
+from bengali_kg.enrichment.links.fitting import fit_ranker, fit_scorer
 from bengali_kg.enrichment.links.measuring import ranker_ranks
 from bengali_kg.enrichment.links.network import Network, reach
 from bengali_kg.enrichment.links.optimiser import OneCycleAdamW
@@ -132,7 +132,7 @@ def test_the_ontology_tells_apart_what_nothing_else_does():
     edges = sql("SELECT range AS head_id, 'hypernymy' AS relation, range % 8 AS tail_id FROM range(8, 200)")
     ontology = sql("SELECT head_id AS synset_id, 100 + tail_id AS node_id FROM edges", edges=edges)
     profiles = Profiles.of(synsets, NOTHING._replace(ontology=ontology))
-    ranker = fit_ranker(profiles, edges[60:], edges[40:60], unseen=0)
+    ranker = fit_ranker(fit_scorer(profiles, edges[60:]), profiles, edges[60:], edges[40:60], unseen=0)
     with_it, without = (
         ranker_ranks(ranker, profiles, edges[40:], edges[:40], without=view) for view in ("", "ontology")
     )
@@ -164,7 +164,7 @@ def test_the_optimiser_steps_as_torchs_own_does():
     reference = torch.optim.AdamW([theirs], weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(reference, 0.012, total_steps=50, pct_start=0.1)
     for _ in range(50):
-        optimiser.descend((ours - 3).pow(4).sum())
+        optimiser.descend(list(torch.autograd.grad((ours - 3).pow(4).sum(), ours)))
         reference.zero_grad()
         (theirs - 3).pow(4).sum().backward()
         reference.step()

@@ -17,6 +17,7 @@ from bengali_kg.enrichment.links.queries import Queries, draw_queries
 from bengali_kg.enrichment.links.scorer import Examples
 from bengali_kg.enrichment.links.texts import ONTOLOGY, OWN, PARALLEL
 from bengali_kg.enrichment.sparse import row_sizes, values_at
+from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.wordnet.relations import relation as meaning_of
 
 PARTS, FEW_PARTS, FEW_LINKS = 10, 4, 5000  # each part has a fixed cost, which a small wordnet would not repay
@@ -41,30 +42,38 @@ def cross_fitted_examples(
 ) -> Examples:
     exercises = list(_exercises(profiles, network, relations))
     kinds = KINDS if len(network.triples) > FEW_LINKS else FEW_KINDS
-    total = sum(len(exercise.queries.heads) for exercise in exercises)
+    starts = np.cumulative_sum([len(exercise.queries.heads) for exercise in exercises], include_initial=True)
+    waiting = dict(enumerate(exercises))
+    del exercises
 
     # The features are most of a run's memory. So they go straight to their place, and an exercise is dropped once done.
-    examples, done, random = None, 0, np.random.default_rng(0)
-    while exercises:
-        exercise = exercises.pop()
-        features = Features(profiles, exercise.shown, exercise.relation)
-        for chunk in exercise.queries.chunks():
-            hidden = exercise.hidden[chunk.heads]
-            heads = _disguised(Heads.of(profiles, chunk.heads), chunk.heads % kinds, row_sizes(hidden) > 0)
-            tails, found, _ = features.shortlists(heads, partial(_thinned, hidden=hidden, random=random))
-            examples = examples or Examples.empty(total, *found.shape[1:])
-            rows, is_hidden = slice(done, done + len(chunk.heads)), values_at(hidden, tails) > 0
-            stands_for = np.where(
-                is_hidden | (np.arange(tails.shape[1]) < FIRST), 1, (features.length - FIRST) / SAMPLED
-            )
-            examples.relations[rows] = relations.index(exercise.relation)
-            examples.features[rows] = found
-            examples.weights[rows] = stands_for.clip(1) * (tails >= 0)
-            examples.hidden[rows] = is_hidden
-            done = rows.stop
-            progress(done / (total + 1))
-    assert examples, "every training set has a link"
+    first = next(_described(profiles, waiting[0], relations, kinds, seed=0))
+    examples = Examples(*(np.empty((starts[-1], *part.shape[1:]), part.dtype) for part in first))
+
+    def fill(number: int) -> None:
+        start = starts[number]
+        for chunk in _described(profiles, waiting.pop(number), relations, kinds, seed=number):
+            for whole, part in zip(examples, chunk, strict=True):
+                whole[start : start + len(part)] = part
+            start += len(chunk.relations)
+
+    side_by_side(fill, list(waiting), progress)
     return examples
+
+
+def _described(
+    profiles: Profiles, exercise: Exercise, relations: list[str], kinds: int, seed: int
+) -> Iterator[Examples]:
+    features, random = Features(profiles, exercise.shown, exercise.relation), np.random.default_rng(seed)
+    for chunk in exercise.queries.chunks():
+        hidden = exercise.hidden[chunk.heads]
+        heads = _disguised(Heads.of(profiles, chunk.heads), chunk.heads % kinds, row_sizes(hidden) > 0)
+        tails, found, _ = features.shortlists(heads, partial(_thinned, hidden=hidden, random=random))
+        is_hidden = values_at(hidden, tails) > 0
+        is_itself = is_hidden | (np.arange(tails.shape[1]) < FIRST)
+        stands_for = np.where(is_itself, 1, (features.length - FIRST) / SAMPLED).clip(1) * (tails >= 0)
+        relation = np.full(len(tails), relations.index(exercise.relation))
+        yield Examples(relation, found.astype(np.float16), stands_for.astype(np.float32), is_hidden)
 
 
 def _disguised(heads: Heads, kind: Ids, misses_a_link: NDArray[np.bool_]) -> Heads:

@@ -3,8 +3,8 @@
 The scorer learns from cross-fitted examples. The confidence is fitted on the validation pairs.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,20 +12,21 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bengali_kg.embedding.graph import Ids
+from bengali_kg.embedding.tasks import Progress
 from bengali_kg.enrichment.links.confidence import confidence_inputs, fit_confidence
 from bengali_kg.enrichment.links.examples import cross_fitted_examples
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.queries import draw_queries
 from bengali_kg.enrichment.links.ranker import Proposer, Ranker
-from bengali_kg.enrichment.links.scorer import fit_scorer
+from bengali_kg.enrichment.links.scorer import Scorer, fit_weights
 from bengali_kg.enrichment.logistic import Reals
 from bengali_kg.enrichment.sparse import row_sizes, values_at
+from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.wordnet.relations import HYPERNYMY
-from bengali_kg.wordnet.relations import relation as meaning_of
 
 VALIDATION_SPARE = 400  # heads without a hidden link, for each relation
-DESCRIBING, SCORING = 0.55, 0.35  # their shares of the time
+DESCRIBING = 0.6  # its share of the scorer's time
 
 
 class Validated(NamedTuple):
@@ -40,42 +41,44 @@ class Validated(NamedTuple):
     recovered: NDArray[np.bool_]
 
 
+def fit_scorer(profiles: Profiles, edges: pa.Table, progress: Progress = lambda done: None) -> Scorer:
+    """`edges` have no pair of any test or validation set."""
+    network = Network.of(profiles, edges)
+    relations = sorted({HYPERNYMY, *network.relations})
+    examples = cross_fitted_examples(profiles, network, relations, lambda done: progress(DESCRIBING * done))
+    weights = fit_weights(examples, len(relations), lambda done: progress(DESCRIBING + (1 - DESCRIBING) * done))
+    return Scorer(relations, weights)
+
+
 def fit_ranker(
+    scorer: Scorer,
     profiles: Profiles,
     edges: pa.Table,
     validation: pa.Table,
     unseen: float,
-    progress: Callable[[float], None] = lambda done: None,
+    progress: Progress = lambda done: None,
 ) -> Ranker:
     """`edges` have no validation pair.
 
     `unseen` is how many more links are missing from `edges` for each validation link: 1 in a fold, for its test set.
     """
-    network = Network.of(profiles, edges)
-    relations = sorted({HYPERNYMY, *network.relations})
-    examples = cross_fitted_examples(profiles, network, relations, lambda done: progress(DESCRIBING * done))
-    scorer = fit_scorer(examples, len(relations), lambda done: progress(DESCRIBING + SCORING * done))
-    del examples
-
-    ranker, validated = Ranker(relations, scorer, calibration=np.empty(0), base_rates=np.empty(0)), []
-    for answered in _validate(ranker, profiles, network, hidden=Network.of(profiles, validation)):
-        validated.append(answered)
-        progress(DESCRIBING + SCORING)
-    calibration = _fit_calibration(validated, len(relations), unseen)
-    return replace(ranker, calibration=calibration, base_rates=_base_rates(validated, len(relations)))
+    ranker, count = Ranker(scorer, calibration=np.empty(0), base_rates=np.empty(0)), len(scorer.relations)
+    validate = partial(_validate, ranker, profiles, Network.of(profiles, edges), Network.of(profiles, validation))
+    validated = list(chain(*side_by_side(validate, ranker.proposed_relations, progress)))
+    return Ranker(scorer, _fit_calibration(validated, count, unseen), _base_rates(validated, count))
 
 
-def _validate(ranker: Ranker, profiles: Profiles, network: Network, hidden: Network) -> Iterator[Validated]:
-    for relation in (name for name in ranker.relations if meaning_of(name).forward):
-        proposer = Proposer(ranker, profiles, network, relation)
-        queries = draw_queries(profiles, network, relation, hidden[relation], len(profiles), VALIDATION_SPARE, seed=0)
-        for chunk in queries.chunks():
-            ranked, missing = proposer.rank(Heads.of(profiles, chunk.heads)), hidden[relation][chunk.heads]
-            tails, beliefs = ranked.best()
-            recovered = values_at(missing, tails) > 0
-            yield Validated(
-                proposer.index, chunk.weights, ranked.linked, row_sizes(missing) > 0, tails, beliefs, recovered
-            )
+def _validate(ranker: Ranker, profiles: Profiles, network: Network, hidden: Network, relation: str) -> list[Validated]:
+    proposer, validated = Proposer(ranker, profiles, network, relation), []
+    queries = draw_queries(profiles, network, relation, hidden[relation], len(profiles), VALIDATION_SPARE, seed=0)
+    for chunk in queries.chunks():
+        ranked, missing = proposer.rank(Heads.of(profiles, chunk.heads)), hidden[relation][chunk.heads]
+        tails, beliefs = ranked.best()
+        recovered = values_at(missing, tails) > 0
+        validated.append(
+            Validated(proposer.index, chunk.weights, ranked.linked, row_sizes(missing) > 0, tails, beliefs, recovered)
+        )
+    return validated
 
 
 def _fit_calibration(validated: list[Validated], relation_count: int, unseen: float) -> Reals:

@@ -1,5 +1,8 @@
 """Measuring a ranker on a fold's test edges."""
 
+from functools import partial
+from itertools import chain
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,9 +14,9 @@ from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.queries import draw_queries
 from bengali_kg.enrichment.links.ranker import Proposer, Ranker
 from bengali_kg.enrichment.sparse import values_at
+from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.evaluation.calibration import FIGURES, calibration_figures
 from bengali_kg.wordnet.relations import link_name
-from bengali_kg.wordnet.relations import relation as meaning_of
 
 SPARE = 1000
 TIED = 1e-4  # scores closer than this tie: a matrix product can round the same features in two ways
@@ -36,6 +39,8 @@ def ranker_ranks(
     relations = np.array([link_name(name) for name in test["relation"].to_pylist()])
     ranks = np.full(len(test), float(len(profiles)))
     for done, relation in enumerate(ranker.relations):
+        if relation not in relations:
+            continue
         proposer = Proposer(ranker, profiles, network, relation)
         for chunk in draw_queries(profiles, network, relation, hidden[relation], len(profiles), 0, seed=0).chunks():
             asked = np.sort(chunk.heads)
@@ -58,22 +63,23 @@ def ranker_calibration(
 ) -> pa.Table:
     """How well the confidence in each query's top proposal holds, by relation and by kind of head."""
     network, hidden = Network.of(profiles, training), Network.of(profiles, test)
-    figures = []
-    for done, relation in enumerate(ranker.relations):
-        if not (meaning_of(relation).forward and hidden[relation].nnz):
-            continue
-        proposer, rows = Proposer(ranker, profiles, network, relation), []
-        for chunk in draw_queries(profiles, network, relation, hidden[relation], len(profiles), SPARE, seed=1).chunks():
-            tails, confidence = proposer.propose(ranked := proposer.rank(Heads.of(profiles, chunk.heads)))
-            recovered = values_at(hidden[relation][chunk.heads], tails[:, :1])[:, 0] > 0
-            top = {"confidence": confidence[:, 0], "recovered": recovered, "weights": chunk.weights}
-            rows.append(pa.table(top | {"linked": ranked.linked}).filter(tails[:, 0] >= 0))
-            progress(done / len(ranker.relations))
-        every = pa.concat_tables(rows)
-        for heads, chosen in {"all": every, "unlinked": every.filter(~pc.field("linked"))}.items():
-            if len(chosen):
-                columns = {
-                    name: chosen[name].to_numpy().astype(float) for name in ("confidence", "recovered", "weights")
-                }
-                figures.append({"relation": relation, "heads": heads, **calibration_figures(**columns)})
+    relations = [name for name in ranker.proposed_relations if hidden[name].nnz]
+    figures = list(chain(*side_by_side(partial(_calibration, ranker, profiles, network, hidden), relations, progress)))
     return pa.table({name: [row[name] for row in figures] for name in ("relation", "heads", *FIGURES)})
+
+
+def _calibration(
+    ranker: Ranker, profiles: Profiles, network: Network, hidden: Network, relation: str
+) -> list[dict[str, object]]:
+    proposer, rows = Proposer(ranker, profiles, network, relation), []
+    for chunk in draw_queries(profiles, network, relation, hidden[relation], len(profiles), SPARE, seed=1).chunks():
+        tails, confidence = proposer.propose(ranked := proposer.rank(Heads.of(profiles, chunk.heads)))
+        recovered = values_at(hidden[relation][chunk.heads], tails[:, :1])[:, 0] > 0
+        top = {"confidence": confidence[:, 0], "recovered": recovered, "weights": chunk.weights}
+        rows.append(pa.table(top | {"linked": ranked.linked}).filter(tails[:, 0] >= 0))
+    every, figures = pa.concat_tables(rows), list[dict[str, object]]()
+    for heads, chosen in {"all": every, "unlinked": every.filter(~pc.field("linked"))}.items():
+        if len(chosen):
+            columns = {name: chosen[name].to_numpy().astype(float) for name in ("confidence", "recovered", "weights")}
+            figures.append({"relation": relation, "heads": heads, **calibration_figures(**columns)})
+    return figures

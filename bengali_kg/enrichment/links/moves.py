@@ -1,6 +1,7 @@
 """Stated hypernyms that the ranker would not have chosen. Each is hidden in turn, and its synset placed anew."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from bengali_kg.embedding.tasks import Progress
 from bengali_kg.enrichment.links.evidence import Evidence, Names
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
-from bengali_kg.enrichment.links.queries import CHUNK
+from bengali_kg.enrichment.links.queries import chunked
 from bengali_kg.enrichment.links.ranker import Proposer, Ranker
 from bengali_kg.enrichment.sparse import matrix, row_sizes, values_at, values_of
+from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.wordnet.relations import HYPERNYMY
 
 PARTS = 8
@@ -38,15 +40,16 @@ class Move(NamedTuple):
 def suggest_moves(
     ranker: Ranker, profiles: Profiles, names: Names, edges: pa.Table, progress: Progress = lambda done: None
 ) -> pa.Table:
-    whole, found = Network.of(profiles, edges), list[Move]()
+    whole = Network.of(profiles, edges)
     heads = np.flatnonzero(row_sizes(whole.parents) == 1)
     heads = heads[np.argsort(-row_sizes(whole.children)[whole.parents[heads].indices], kind="stable")[:MOST]]
-    for part in range(PARTS):
-        if len(own := heads[heads % PARTS == part]):
-            proposer = Proposer(ranker, profiles, whole.without_parents(own), HYPERNYMY)
-            for start in range(0, len(own), CHUNK):
-                found += _moves(proposer, whole, own[start : start + CHUNK], names)
-                progress(part / PARTS)
+
+    def moves_of(own: Ids) -> list[Move]:
+        proposer = Proposer(ranker, profiles, whole.without_parents(own), HYPERNYMY)
+        return [move for rows in chunked(own) for move in _moves(proposer, whole, rows, names)]
+
+    parts = [own for part in range(PARTS) if len(own := heads[heads % PARTS == part])]
+    found = chain(*side_by_side(moves_of, parts, progress))
     return table_of(sorted(found, key=lambda move: (-move.confidence, move.head_id)), *Move._fields)
 
 

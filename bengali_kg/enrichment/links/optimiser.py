@@ -23,8 +23,7 @@ class OneCycleAdamW:
         self.squares = [torch.zeros_like(weight) for weight in weights]
         self.counts = [torch.zeros(()) for _ in weights]
 
-    def descend(self, loss: Tensor) -> None:
-        gradients = [gradient.contiguous() for gradient in torch.autograd.grad(loss, self.weights)]
+    def descend(self, gradients: list[Tensor]) -> None:
         rate, momentum = self._schedule()
         with torch.no_grad():
             adamw(

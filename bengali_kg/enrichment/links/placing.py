@@ -10,7 +10,7 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.evidence import Evidence, Names
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Encode, Heads, Profile, Profiles, by_kind
-from bengali_kg.enrichment.links.queries import CHUNK
+from bengali_kg.enrichment.links.queries import chunked
 from bengali_kg.enrichment.links.ranker import Proposer, Ranker
 from bengali_kg.enrichment.links.texts import OWN, Sources, texts_of
 from bengali_kg.enrichment.sparse import matrix
@@ -63,7 +63,7 @@ def attach(
     relations, rows = np.array(placing)[pos], []
     for relation in set(relations.tolist()) - {""}:
         proposer, own = Proposer(ranker, profiles, network, relation), np.flatnonzero(relations == relation)
-        for chunk in np.split(own, range(CHUNK, len(own), CHUNK)):
+        for chunk in chunked(own):
             nowhere = csr_array((len(chunk), len(profiles)), dtype=np.float32)
             own_rows = {name: ties[chunk] for name, ties in profile.items()}
             heads = Heads(nowhere, nowhere, pos[chunk], own_rows, vectors[chunk])

@@ -23,6 +23,7 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.pieces import BAGS, MENTIONS, NEAR, Name, Pieces
 from bengali_kg.enrichment.links.texts import OWN, PARALLEL, Sources, Text, texts_of
 from bengali_kg.enrichment.sparse import Floats, matrix, nearest, row_ids, unit_rows, with_values
+from bengali_kg.enrichment.threads import thread_count
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
 
 NEIGHBOURS, LEAST_COSINE = 60, 0.03
@@ -43,6 +44,10 @@ class Profiles:
     pieces: dict[Name, Ids]  # the ascending hashes that name the columns of each bag
     rows: Profile
     vectors: Floats  # (synsets, dim) from a sentence encoder. Without one, dim is 0
+
+    def __post_init__(self) -> None:
+        for rows in self.rows.values():
+            rows.sum_duplicates()  # so that threads can share them
 
     @classmethod
     def of(cls, synsets: pa.Table, sources: Sources, encode: Encode | None = None) -> Profiles:
@@ -166,7 +171,7 @@ class Profiles:
         searchable = self.rows[name].copy()
         searchable.data[self._frequency(name)[searchable.indices] > COMMON] = 0
         searchable.eliminate_zeros()
-        return nearest(bag, searchable.T.tocsr(), NEIGHBOURS + 1, LEAST_COSINE)
+        return nearest(bag, searchable.T.tocsr(), NEIGHBOURS + 1, LEAST_COSINE, thread_count())
 
     def _nearest_vectors(self, vectors: Floats) -> csr_array:
         count = min(NEIGHBOURS + 1, len(self)) if vectors.shape[1] else 0

@@ -20,8 +20,11 @@ class Queries(NamedTuple):
     weights: NDArray[np.float64]  # how many heads each stands for
 
     def chunks(self) -> Iterator[Queries]:
-        for start in range(0, len(self.heads), CHUNK):
-            yield Queries(self.heads[start : start + CHUNK], self.weights[start : start + CHUNK])
+        return map(Queries, chunked(self.heads), chunked(self.weights), strict=True)
+
+
+def chunked(values: np.ndarray) -> list[np.ndarray]:
+    return [values[start : start + CHUNK] for start in range(0, len(values), CHUNK)]
 
 
 def possible_heads(profiles: Profiles, network: Network, relation: str) -> NDArray[np.bool_]:

@@ -1,6 +1,5 @@
 """The ranker: a scorer over shortlists, with a confidence for each proposal."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,17 +14,17 @@ from bengali_kg.enrichment.links.features import Features, Shortlists
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
 from bengali_kg.enrichment.links.rules import Rules
-from bengali_kg.enrichment.links.scorer import Weights, score
+from bengali_kg.enrichment.links.scorer import Scorer, score
 from bengali_kg.enrichment.logistic import Reals, confidence
 from bengali_kg.enrichment.sparse import Floats
+from bengali_kg.wordnet.relations import relation as meaning_of
 
 PROPOSALS = 10
 
 
 @dataclass(frozen=True)
 class Ranker:
-    relations: list[str]
-    scorer: Weights
+    scorer: Scorer
     calibration: Reals
     base_rates: Reals  # by relation: the share of the heads' top proposals that recover a hidden link
 
@@ -33,13 +32,20 @@ class Ranker:
         (folder / "ranker.safetensors").write_bytes(
             save({"calibration": self.calibration, "base_rates": self.base_rates})
         )
-        (folder / "scorer.safetensors").write_bytes(save(self.scorer))
-        (folder / "relations.json").write_bytes(json.dumps(self.relations).encode())
+        self.scorer.save(folder)
 
     @classmethod
     def load(cls, folder: Path) -> Ranker:
-        relations = json.loads((folder / "relations.json").read_bytes())
-        return cls(relations, load_file(folder / "scorer.safetensors"), **load_file(folder / "ranker.safetensors"))
+        return cls(Scorer.load(folder), **load_file(folder / "ranker.safetensors"))
+
+    @property
+    def relations(self) -> list[str]:
+        return self.scorer.relations
+
+    @property
+    def proposed_relations(self) -> list[str]:
+        """Of a relation and its inverse, only one."""
+        return [name for name in self.relations if meaning_of(name).forward]
 
 
 class Ranked(NamedTuple):
@@ -81,7 +87,7 @@ class Proposer:
         return Ranked(lists, scores, self.rules.allow(heads, lists.tails), heads.itself @ self.features.out_degree > 0)
 
     def scores(self, features: Floats) -> Floats:
-        return score(self.ranker.scorer, np.full(len(features), self.index), features, np.concatenate)
+        return score(self.ranker.scorer.weights, np.full(len(features), self.index), features)
 
     def propose(self, ranked: Ranked) -> tuple[Ids, Reals]:
         """(queries, PROPOSALS) tails, the best first or -1, and the confidence in each."""

@@ -1,16 +1,21 @@
 """A small neural network that scores the tails of a shortlist. Using it needs numpy alone; fitting it, torch."""
 
+import json
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
 
 from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.sparse import Floats
 
 HIDDEN, RIVALS = 64, 16
 EPOCHS, MIN_STEPS, BATCH = 6, 100, 128
+SHARES = 2  # of a batch, each on a thread of its own
 
 Weights = dict[str, Floats]
 
@@ -21,21 +26,39 @@ class Examples(NamedTuple):
     weights: Floats  # (queries, tails): how many tails of the list each stands for; 0 in the padding
     hidden: NDArray[np.bool_]  # (queries, tails): true for a link that was held out
 
+
+class Scorer(NamedTuple):
+    relations: list[str]
+    weights: Weights
+
+    def save(self, folder: Path) -> None:
+        (folder / "scorer.safetensors").write_bytes(save(self.weights))
+        (folder / "relations.json").write_bytes(json.dumps(self.relations).encode())
+
     @classmethod
-    def empty(cls, queries: int, tails: int, features: int) -> Examples:
-        weights, hidden = np.empty((queries, tails), np.float32), np.empty((queries, tails), np.bool_)
-        return cls(np.empty(queries, np.int64), np.empty((queries, tails, features), np.float16), weights, hidden)
+    def load(cls, folder: Path) -> Scorer:
+        return cls(json.loads((folder / "relations.json").read_bytes()), load_file(folder / "scorer.safetensors"))
 
 
-def score(weights: Mapping[str, Any], relations: Any, features: Any, join: Callable[..., Any]) -> Any:
-    """(queries, tails + 1) scores, the last for "no link is missing". It takes arrays and tensors alike."""
+class Library(NamedTuple):
+    """What differs between arrays and tensors."""
+
+    join: Callable[..., Any]
+    rectify: Callable[[Any], Any]  # in place
+
+
+NUMPY = Library(np.concatenate, lambda values: np.maximum(values, 0, out=values))
+
+
+def score(weights: Mapping[str, Any], relations: Any, features: Any, library: Library = NUMPY) -> Any:
+    """(queries, tails + 1) scores, the last for "no link is missing"."""
     scaled = weights["first"] / weights["spread"]
     shift = weights["relation"][relations] - weights["mean"] @ scaled
-    first = (_product(features, scaled) + shift[:, None]).clip(min=0)
+    first = library.rectify(_product(features, scaled) + shift[:, None])
     # The mean over the head of the list tells each tail how strong its rivals are.
     context = first[:, :RIVALS].mean(1) @ weights["context"] + weights["bias"][relations]
-    tails = _product((_product(first, weights["second"]) + context[:, None]).clip(min=0), weights["out"])
-    return join([tails, (context.clip(min=0) @ weights["none"])[:, None]], 1)
+    tails = _product(library.rectify(_product(first, weights["second"]) + context[:, None]), weights["out"])
+    return library.join([tails, (context.clip(min=0) @ weights["none"])[:, None]], 1)
 
 
 def _product(lists: Any, weights: Any) -> Any:
@@ -43,7 +66,7 @@ def _product(lists: Any, weights: Any) -> Any:
     return (lists.reshape(-1, len(weights)) @ weights).reshape(*lists.shape[:2], *weights.shape[1:])
 
 
-def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[float], None]) -> Weights:
+def fit_weights(examples: Examples, relation_count: int, progress: Callable[[float], None]) -> Weights:
     """Weights that put each hidden link first in a softmax over its list, or else the last score."""
     import torch
     from torch.nn.functional import pad
@@ -67,12 +90,19 @@ def fit_scorer(examples: Examples, relation_count: int, progress: Callable[[floa
     steps = max(MIN_STEPS, EPOCHS * count // BATCH)
     optimiser = OneCycleAdamW([weight.requires_grad_() for weight in learned.values()], steps)
     order = np.concatenate([random.permutation(count) for _ in range(steps * BATCH // count + 1)])
-    for step in range(steps):
-        relations, features, stands_for, hidden = (
-            torch.from_numpy(part[order[step * BATCH :][:BATCH]]) for part in examples
-        )
+
+    def gradients(queries: Ids) -> tuple[torch.Tensor, ...]:
+        relations, features, stands_for, hidden = (torch.from_numpy(part[queries]) for part in examples)
         offsets, hidden = pad(stands_for.log().clip(min=-1e4), (0, 1)), torch.column_stack([hidden, ~hidden.any(1)])
-        chances = (score(weights, relations, features.float(), torch.cat) + offsets).log_softmax(1)
-        optimiser.descend((-(chances * hidden).sum(1) / hidden.sum(1).sqrt()).mean())
-        progress(step / steps)
+        chances = (score(weights, relations, features.float(), Library(torch.cat, torch.relu_)) + offsets).log_softmax(
+            1
+        )
+        loss = (-(chances * hidden).sum(1) / hidden.sum(1).sqrt()).sum() / BATCH
+        return torch.autograd.grad(loss, optimiser.weights)
+
+    with ThreadPoolExecutor(SHARES) as threads:
+        for step in range(steps):
+            shares = threads.map(gradients, np.split(order[step * BATCH :][:BATCH], SHARES))
+            optimiser.descend([torch.stack(parts).sum(0) for parts in zip(*shares, strict=True)])
+            progress(step / steps)
     return {name: tensor.detach().numpy() for name, tensor in weights.items()}

@@ -11,6 +11,7 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array
 
+from bengali_kg.enrichment.links.associations import Associations
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.nodes import Nodes
 from bengali_kg.enrichment.links.pieces import BAGS, NODES
@@ -21,7 +22,7 @@ type Named = Iterator[tuple[str, csr_array]]
 type Kinds = dict[str, csr_array]
 
 # Added to a row's sum before it is divided into shares, so that a row with little in it stays small.
-WEAK_TIES, RARE_PIECES = 0.2, 0.3
+WEAK_TIES = 0.2
 # How many of a row's largest values go on to the next step.
 TAILS_OF_A_PIECE, TAILS_OF_A_NODE, GUESSES, TWO_STEPS_AWAY, SPELLED_LIKE_NEIGHBOURS, TAILS = 30, 200, 12, 60, 40, 150
 ALIKE = ("near_spelling", "near_ending", "near_gloss", "same_word", "last_part", "suffix")
@@ -63,7 +64,7 @@ class Signals:
     def _by_pieces(self, profile: Profile, kinds: Kinds) -> Named:
         for name, bag in self._bags(profile, kinds).items():
             count = TAILS_OF_A_NODE if name == " ".join(NODES) else TAILS
-            yield f"{name} association", nearest(bag, self.associations[name], count, 0)
+            yield f"{name} association", self.associations[name].of(bag, count)
 
     def _one_level_off(self, heads: Heads, kinds: Kinds) -> Named:
         """The wordnet's own choice is often above or below our guess, or another sense of the same word."""
@@ -100,14 +101,13 @@ class Signals:
         spelled_alike = nearest(neighbours, self.profiles.by_kind["near_spelling"], SPELLED_LIKE_NEIGHBOURS, 0)
         yield "neighbour near link", spelled_alike @ link
 
-    def _associations(self) -> Kinds:
-        """For each bag, (pieces, tails): the likeliest tails of the heads that have a piece."""
+    def _associations(self) -> dict[str, Associations]:
         profiles, linked, found = self.profiles, np.flatnonzero(self.link.sum(axis=1)), {}
         tails = shares(self.link[linked])
         rows = {name: profiles.rows[name][linked] for name in BAGS if name in profiles.rows}
         for name, bag in self._bags(rows, {kind: ties[linked] for kind, ties in profiles.by_kind.items()}).items():
             count = TAILS_OF_A_NODE if name == " ".join(NODES) else TAILS_OF_A_PIECE
-            found[name] = nearest(shares(bag.T.tocsr(), prior=RARE_PIECES), tails, count, 0)
+            found[name] = Associations(bag, tails, count)
         return found
 
     def _bags(self, profile: Profile, kinds: Kinds) -> Kinds:

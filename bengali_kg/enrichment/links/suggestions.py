@@ -1,6 +1,7 @@
 """The links that the whole wordnet most likely lacks."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,11 @@ from bengali_kg.embedding.graph import Ids
 from bengali_kg.enrichment.links.evidence import Evidence, Names
 from bengali_kg.enrichment.links.network import Network
 from bengali_kg.enrichment.links.profiles import Heads, Profiles
-from bengali_kg.enrichment.links.queries import CHUNK, possible_heads
+from bengali_kg.enrichment.links.queries import chunked, possible_heads
 from bengali_kg.enrichment.links.ranker import Proposer, Ranked, Ranker
 from bengali_kg.enrichment.sparse import row_ids, row_sizes, shares, values_at
+from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.wordnet.relations import HYPERNYMY, forward_link
-from bengali_kg.wordnet.relations import relation as meaning_of
 
 FEWEST_ASKED, MOST_ASKED = 600, 3000  # heads. Between these, a relation gets one for each link that it has
 LEAST = 0.01  # the confidence that a proposal needs, whatever its relation's base rate
@@ -54,18 +55,17 @@ def suggest_links(
     progress: Callable[[float], None] = lambda done: None,
 ) -> pa.Table:
     network, decided = Network.of(profiles, edges), Network.of(profiles, closed.links)
-    relations = [name for name in ranker.relations if meaning_of(name).forward]
-    found: dict[tuple[int, str, int], Suggestion] = {}
-    for done, relation in enumerate(relations):
+
+    def suggest(relation: str) -> list[Suggestion]:
         proposer, possible = Proposer(ranker, profiles, network, relation), possible_heads(profiles, network, relation)
         if relation == HYPERNYMY:
             possible &= ~np.isin(profiles.ids, closed.placed) & ~_is_root(profiles, network)
-        rows = _promising(proposer, possible)
-        for start in range(0, len(rows), CHUNK):
-            for suggestion in _suggest(proposer, relation, rows[start : start + CHUNK], decided[relation], names):
-                link = forward_link(suggestion.head_id, relation, suggestion.tail_id)
-                found.setdefault(link, suggestion)  # a symmetric link is found twice
-            progress(done / len(relations))
+        chunks = chunked(_promising(proposer, possible))
+        return [found for rows in chunks for found in _suggest(proposer, relation, rows, decided[relation], names)]
+
+    found: dict[tuple[int, str, int], Suggestion] = {}
+    for own in chain(*side_by_side(suggest, ranker.proposed_relations, progress)):
+        found.setdefault(forward_link(own.head_id, own.relation, own.tail_id), own)  # a symmetric link is found twice
     ordered = sorted(found.values(), key=lambda row: (-row.confidence, row.head_id, row.relation, row.rank))
     return table_of(ordered, *Suggestion._fields)
 

@@ -29,6 +29,7 @@ class Compounds:
         """`parts` are the words that may be one, and `synonyms` is (words, words), from 0 to 1."""
         self.keys, self.parts, self.size = keys, parts, len(keys)
         self.alike = (synonyms + matrix(parts, parts, synonyms.shape)).minimum(1)
+        self.alike.sum_duplicates()  # so that threads can share it
         splits = self.splits(members)
         self.known = splits._replace(owners=members[splits.owners])
         each, shape = np.arange(len(splits.owners)), (self.size, len(splits.owners))

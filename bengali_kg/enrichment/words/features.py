@@ -64,12 +64,11 @@ class Features:
         self.endings = endings.dictionary_encode().indices.to_numpy()
         self.endings_by_pos = np.stack([np.bincount(self.endings, senses) for senses in index.senses_by_pos.T], axis=1)
 
-    def shortlists(self, words: Ids, untranslated: bool = False) -> Iterator[Shortlists]:
-        """A synset that has no other word of ours is left out, unless `untranslated` ones are wanted."""
-        for start in range(0, max(1, len(words)), CHUNK):
-            yield self._shortlists(words[start : start + CHUNK], untranslated)
+    def shortlists(self, words: Ids) -> Iterator[Shortlists]:
+        return map(self.of, chunked(words))
 
-    def _shortlists(self, words: Ids, untranslated: bool) -> Shortlists:
+    def of(self, words: Ids, untranslated: bool = False) -> Shortlists:
+        """A synset that has no other word of ours is left out, unless `untranslated` ones are wanted."""
         index, shape = self.index, (len(words), len(self.index))
         paths = {name: Paths.along(tie) for name, tie in self.ties.of(words).items()}
         promise = _promise(paths, shape)
@@ -114,6 +113,11 @@ class Features:
             "cognate_senses": np.pad(row_sizes(senses), (0, 1))[cognates],
             "parallel_size": self.parallel_sizes[synsets],
         }
+
+
+def chunked(words: Ids) -> list[Ids]:
+    """At least one chunk, though it may be empty."""
+    return np.split(words, range(CHUNK, len(words), CHUNK))
 
 
 def _promise(paths: dict[str, Paths], shape: tuple[int, int]) -> csr_array:

@@ -1,5 +1,6 @@
 """Leads: the words and synsets that may go together, each with all that its confidence depends on."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,13 +9,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from bengali_kg.embedding.graph import Ids
 from bengali_kg.embedding.tasks import Progress
 from bengali_kg.enrichment.logistic import Reals
 from bengali_kg.enrichment.sparse import Floats
+from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.enrichment.words.candidates import candidates
 from bengali_kg.enrichment.words.confidence import confidence_inputs
 from bengali_kg.enrichment.words.evidence import evidence
-from bengali_kg.enrichment.words.features import CHUNK, Features, Shortlists
+from bengali_kg.enrichment.words.features import Features, Shortlists, chunked
 from bengali_kg.enrichment.words.index import Index
 from bengali_kg.enrichment.words.ranker import LITTLE_PROMISE, WordRanker
 
@@ -51,20 +54,21 @@ class Leads(NamedTuple):
 
 
 def find_leads(ranker: WordRanker, features: Features, progress: Progress = lambda done: None) -> Leads:
-    index, parts = features.index, []
-    words = candidates(index)
-    for done, lists in enumerate(features.shortlists(words, untranslated=True)):
-        is_spelling = lists.witnesses["sound"] >= 0
-        is_worth_asking = np.where(
-            is_spelling, _is_more_standard(index, lists), lists.features["promise_against_best"] > LITTLE_PROMISE
-        )
-        lists = lists.take(is_worth_asking & ~lists.is_member)
-        odds = ranker.scores(lists)
-        # A wordnet seldom has two spellings of a word, so the ranker thinks little of any.
-        kept = (odds > LEAST_ODDS) | (lists.witnesses["sound"] >= 0)
-        parts.append(Leads.of(index, lists.take(kept), odds[kept]))
-        progress(done * CHUNK / (len(words) + 1))
-    return Leads.joined(parts)
+    chunks = chunked(candidates(features.index))
+    return Leads.joined(side_by_side(partial(_leads, ranker, features), chunks, progress))
+
+
+def _leads(ranker: WordRanker, features: Features, words: Ids) -> Leads:
+    index, lists = features.index, features.of(words, untranslated=True)
+    is_spelling = lists.witnesses["sound"] >= 0
+    is_worth_asking = np.where(
+        is_spelling, _is_more_standard(index, lists), lists.features["promise_against_best"] > LITTLE_PROMISE
+    )
+    lists = lists.take(is_worth_asking & ~lists.is_member)
+    odds = ranker.scores(lists)
+    # A wordnet seldom has two spellings of a word, so the ranker thinks little of any.
+    kept = (odds > LEAST_ODDS) | (lists.witnesses["sound"] >= 0)
+    return Leads.of(index, lists.take(kept), odds[kept])
 
 
 def _is_more_standard(index: Index, lists: Shortlists) -> NDArray[np.bool_]:

@@ -194,6 +194,7 @@ def evaluation_summary(
     metrics: list[pa.Table],
     ranks: list[Artifact],
     model: list[Artifact],
+    link_scorer: list[Artifact],
     ranker: list[Artifact],
     word_ranker: list[Artifact],
     folds: Artifact,
@@ -206,9 +207,10 @@ def evaluation_summary(
     trainings = [trained.facts for trained in [*model, *ranker, *word_ranker] if trained.labels["fold"] in FOLDS]
     if not trainings:  # a baseline
         trainings = [{"seconds": 0.0, "device": "cpu"}]
+    shared_seconds = link_scorer[0].facts["seconds"] if ranker else 0
     is_comparable = (data, protocol) == ("bengali", PAPER_PROTOCOL)
     circumstances = {
-        "train_seconds": mean(training["seconds"] for training in trainings),
+        "train_seconds": shared_seconds + mean(training["seconds"] for training in trainings),
         "rank_seconds": mean(ranking.facts["seconds"] for ranking in ranks),
         "device": "+".join(sorted({str(training.get("device", "cpu")) for training in trainings})),
         "data": data,

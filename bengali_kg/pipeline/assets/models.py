@@ -12,7 +12,7 @@ from bengali_kg.embedding.recipe import Recipe
 from bengali_kg.embedding.tasks import Progress
 from bengali_kg.enrichment.links.texts import Sources
 from bengali_kg.evaluation.encoding import split_of
-from bengali_kg.evaluation.folds import FOLDS
+from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs
 from bengali_kg.evaluation.search import run_trial, trial_metrics
 from bengali_kg.pipeline.declaring import Files, Made, asset
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from bengali_kg.enrichment.links.encoder import Encodings
     from bengali_kg.enrichment.links.profiles import Profiles
     from bengali_kg.enrichment.links.ranker import Ranker
+    from bengali_kg.enrichment.links.scorer import Scorer
 
 MODEL = Files(
     "model",
@@ -45,17 +46,23 @@ ENCODINGS = Files(
     "A sentence encoder's vector for each synset, if the setting `encoder` names one.",
     "bengali_kg.enrichment.links.encoder:Encodings",
 )
+LINK_SCORER = Files(
+    "link_scorer",
+    "Scores a synset's missing links by its words and glosses in each language, the ontology and the graph. It learns "
+    "from the pairs that no set holds out, so the one that is measured is the one that proposes.",
+    "bengali_kg.enrichment.links.scorer:Scorer",
+)
 RANKER = Files(
     "ranker",
-    "Ranks a synset's missing links by its words and glosses in each language, the ontology and the graph. One is "
-    "fitted for each leak-free fold, and one on the whole wordnet.",
+    "The link scorer, with a confidence that is fitted for each leak-free fold, and for the whole wordnet.",
     "bengali_kg.enrichment.links.ranker:Ranker",
 )
-RANKERS_AT_ONCE = 2  # each holds a gigabyte or so of features
+RANKERS_AT_ONCE = 2  # each has threads of its own
 
 
 def recipe_has_changed(run: Run, trained: Artifact) -> bool:
-    recipe = run.recipes.named(trained.labels["recipe"], trained.labels["engine"], trained.labels["model"])
+    recipes = run.recipes(trained.labels.get("protocol", PAPER_PROTOCOL))
+    recipe = recipes.named(trained.labels["recipe"], trained.labels["engine"], trained.labels["model"])
     return recipe is not None and asdict(recipe) != trained.facts["settings"]
 
 
@@ -84,6 +91,15 @@ def profiles(
     return Profiles.of(base_synsets, Sources(parallel_synsets, ontology, dictionary), encodings)
 
 
+@asset(LINK_SCORER)
+def link_scorer(
+    profiles: Profiles, base_edges: pa.Table, edge_folds: pa.Table, edge_validation: pa.Table, progress: Progress
+) -> Scorer:
+    from bengali_kg.enrichment.links.fitting import fit_scorer
+
+    return fit_scorer(profiles, without_pairs(base_edges, edge_folds, edge_validation), progress)
+
+
 @asset(
     RANKER,
     each=each_ranker(lambda run: FOLDS, protocol=LEAK_FREE, model="ranker", recipe="tuned", engine="torch"),
@@ -91,6 +107,7 @@ def profiles(
     at_once=RANKERS_AT_ONCE,
 )
 def ranker(
+    link_scorer: Scorer,
     profiles: Profiles,
     training_edges: pa.Table,
     edge_validation: pa.Table,
@@ -100,7 +117,7 @@ def ranker(
     from bengali_kg.enrichment.links.fitting import fit_ranker
 
     edges = without_pairs(edges_of(training_edges, fold), edge_validation)
-    return fit_ranker(profiles, edges, edge_validation, float(fold != WHOLE), progress)
+    return fit_ranker(link_scorer, profiles, edges, edge_validation, float(fold != WHOLE), progress)
 
 
 @asset(TRIALS, each=each_trial, record=record_trainings, is_outdated=recipe_has_changed)
