@@ -97,22 +97,26 @@ class Bench:
         }
 
     def ranking(self) -> dict[str, Any]:
-        """Filtered ranks a second in fp32. Each side ranks the whole test set once, with DGL-KE's vectors."""
+        """Filtered ranks a second in fp32. Each side ranks the whole test set once, with DGL-KE's tuned vectors.
 
-        def theirs(triples: Ids, at_once: int) -> PeerRun:
-            return self.peer(replace(PLAIN, epochs=1), triples, "--test", f"--batch_size_eval={at_once}")
+        Our time depends on how good those are, so we also rank with those of one plain epoch.
+        """
+
+        def theirs(recipe: DglkeRecipe, triples: Ids, at_once: int) -> PeerRun:
+            return self.peer(recipe, triples, "--test", f"--batch_size_eval={at_once}")
 
         test, sizes = self.graph.test, DGLKE_RANKED_AT_ONCE[self.device]
-        peer = theirs(test, min(sizes, key=lambda size: theirs(test[:TRIAL_RANKED], size).rank_seconds))
-        seconds = self._rank_seconds(peer.model, test)
+        trials = {size: theirs(replace(PLAIN, epochs=1), test[:TRIAL_RANKED], size) for size in sizes}
+        peer = theirs(DGLKE, test, min(sizes, key=lambda size: trials[size].rank_seconds))
+        seconds, barely_trained = (self._rank_seconds(run.model, test) for run in (peer, trials[sizes[0]]))
         queries = len(np.unique(peer.model.vocabulary.queries(test)[0]))
-        used, limit = queries * 2 * peer.model.word_vectors.size / seconds / 1e9, self._product_limit()
+        in_full = queries * 2 * peer.model.word_vectors.size / 1e9 / self._product_limit()
         return {
             "rank_ratio": peer.rank_seconds / seconds,
+            "rank_ratio_barely_trained": peer.rank_seconds / barely_trained,
             "ranked_triples": len(test),
             "ranks_a_second": {"ours": 2 * len(test) / seconds, "dglke": 2 * len(test) / peer.rank_seconds},
-            "gflops": {"our_ranking": used, "plain_product": limit},
-            "share_of_product_limit": used / limit,
+            "rank_seconds": {"ours": seconds, "barely_trained": barely_trained, "plain_product_alone": in_full},
         }
 
     def recipes(self) -> dict[str, Any]:

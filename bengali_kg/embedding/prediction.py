@@ -11,6 +11,7 @@ from bengali_kg.embedding.graph import Answers, Ids, Split
 from bengali_kg.embedding.model import Model
 
 FIRST_FEW = 256  # queries, which are scored in full to set a floor for the others
+MOST_SCORES = 15_000_000_000  # for a relation, or else the time would grow with the square of the graph
 
 
 def best_new_triples(
@@ -20,6 +21,7 @@ def best_new_triples(
 
     A triple is new if its words differ and nothing in `split` links them, by any relation in either direction. Only
     the heads that have the relation in training are asked, since a model has learned nothing about other queries.
+    Of a large graph, only those with the longest queries are.
     """
     vocabulary = split.vocabulary
     known, every_word = split.known(), np.arange(len(vocabulary.words))
@@ -48,8 +50,9 @@ def _best_pairs(
 ) -> tuple[Ids, NDArray[np.float32]]:
     """The best (head, tail) pairs, and their scores in descending order."""
     pairs, best, floor = np.empty((0, 2), np.int64), np.empty(0, np.float32), UNSEEN
-    # The longest queries tend to have the best pairs, so they raise the floor soonest.
+    # A longer query is somewhat likelier to have one of the best pairs, and so to raise the floor.
     queries = queries[np.argsort(-model.query_vectors(queries).norm(dim=1).numpy(), kind="stable")]
+    queries = queries[: max(FIRST_FEW, MOST_SCORES // len(model.seen))]
     candidates = Candidates(model, queries, device)
     for part in candidates.parts(first=FIRST_FEW):
         heads = queries[part] // model.vocabulary.slots

@@ -1,17 +1,20 @@
 """A warehouse's Dagster instance, which keeps the history of its runs."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
+from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import DatabaseError
 
 from bengali_kg.base.errors import UserError
 from bengali_kg.base.files import replace_text
+from bengali_kg.pipeline.events import PooledEventLog
 from bengali_kg.pipeline.restoring import restore_assets
 from bengali_kg.warehouse.store import Store
 
@@ -38,7 +41,7 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
     home = dagster_home(warehouse)
     try:
         with FileLock(home / ".lock"):  # two first runs would both create its databases
-            instance = dg.DagsterInstance.from_config(str(home))
+            instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides=_quicker_log(home)))
             living_runs(instance, warehouse)
         with instance:
             yield instance
@@ -49,22 +52,20 @@ def open_instance(warehouse: Path) -> Iterator[dg.DagsterInstance]:
         ) from error
 
 
+def _quicker_log(home: Path) -> dict[str, object]:
+    """Unless the instance's settings name a storage of their own."""
+    if re.search(r"^(event_log_)?storage:", (home / PACKAGED.name).read_text("utf-8"), re.MULTILINE):
+        return {}
+    log = {"module": PooledEventLog.__module__, "class": PooledEventLog.__name__}
+    return {"event_log_storage": log | {"config": {"base_dir": str(home / "history/runs")}}}
+
+
 @contextmanager
 def alive(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     """Hold a lock that shows the run to be alive. The system frees it however the process ends."""
     with FileLock(lock := _lock_of(instance, run_id)):
         yield
     lock.unlink(missing_ok=True)
-
-
-@contextmanager
-def kept_open(instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
-    """Dagster connects anew for each event, and SQLite rewrites a database whenever its last connection closes."""
-    with ExitStack() as connections:
-        for path in (Path(instance.root_directory, f"history/runs/{name}.db") for name in ("index", run_id)):
-            if path.exists():
-                connections.enter_context(closing(sqlite3.connect(path))).execute("PRAGMA schema_version").fetchall()
-        yield
 
 
 def living_runs(instance: dg.DagsterInstance, warehouse: Path) -> list[dg.DagsterRun]:

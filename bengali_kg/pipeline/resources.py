@@ -12,7 +12,7 @@ import dagster as dg
 from bengali_kg.base.errors import UserError, explain
 from bengali_kg.base.text import visible
 from bengali_kg.pipeline.declaring import Step
-from bengali_kg.pipeline.instance import alive, kept_open
+from bengali_kg.pipeline.instance import alive
 from bengali_kg.pipeline.launchpad import config_schema, in_launchpad_terms
 from bengali_kg.pipeline.restoring import restore_assets
 from bengali_kg.pipeline.retention import forget_old_runs
@@ -80,11 +80,7 @@ def run_resource(warehouse: Warehouse, reporter: Reporter | None = None, **unrec
         planned = instance.get_execution_plan_snapshot(record.execution_plan_snapshot_id or "").step_keys_to_execute
         config = context.resource_config | unrecorded
         told = reporter or LogReporter(instance, record, log)
-        with (
-            alive(instance, record.run_id),
-            kept_open(instance, record.run_id),
-            open_run(warehouse.path, config, told) as run,
-        ):
+        with alive(instance, record.run_id), open_run(warehouse.path, config, told) as run:
             run.steps = set(planned)
             launched = DagsterRun(run, str if reporter else in_launchpad_terms)
             try:

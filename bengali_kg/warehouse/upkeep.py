@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from filelock import FileLock, Timeout
 
 from bengali_kg.base.files import DRAFTS
 from bengali_kg.warehouse.store import Manifest, Store
+
+HASHED_AT_ONCE = 4
 
 
 @contextmanager
@@ -26,8 +29,10 @@ def sole_use(root: Path, warn: Callable[[str], None]) -> Iterator[None]:
 
 def discard_damaged(store: Store, warn: Callable[[str], None]) -> None:
     """Delete the published artifacts whose content has changed, so that no step or view reads them."""
-    published = store.read_manifest().published.values()
-    if damaged := [found for found in published if store.folder(found).exists() and not store.find(found)]:
+    published = [found for found in store.read_manifest().published.values() if store.folder(found).exists()]
+    with ThreadPoolExecutor(HASHED_AT_ONCE) as threads:
+        intact = list(threads.map(store.find, published))
+    if damaged := [found for found, is_intact in zip(published, intact, strict=True) if not is_intact]:
         remove(map(store.folder, damaged))
         warn(f"Damaged files were found, and will be computed again: {', '.join(found.address for found in damaged)}.")
 

@@ -24,6 +24,7 @@ from bengali_kg.enrichment.sparse import (
     row_sizes,
     shares,
     unit_rows,
+    values_at,
     with_values,
 )
 from bengali_kg.wordnet.release import PARTS_OF_SPEECH
@@ -82,7 +83,7 @@ class Features:
         promise = self._promise(heads, stacked)
         tails = thin(ranked_columns(promise, self.length))
         others = self._pairs(heads, tails) | self._sizes(heads, tails) | self._parts_of_speech(heads, tails)
-        others["promise"] = np.log(np.take_along_axis(promise.toarray(), tails, axis=1) + 1e-3)
+        others["promise"] = np.log(values_at(promise, tails) + 1e-3)
         features = np.zeros((*tails.shape, len(signals) + len(others)), np.float32)
         features[..., len(signals) :] = np.stack(np.broadcast_arrays(*others.values()), axis=-1, dtype=np.float32)
 
