@@ -85,6 +85,7 @@ def test_the_leak_free_protocol_has_its_own_tuning_and_takes_what_is_set(tmp_pat
     )
     assert (plain.name, plain.recipe.epochs, plain.recipe.negatives) == ("tuned", 5, 128)
     assert (changed.name, changed.recipe.epochs, changed.recipe.negatives) == ("tuned+epochs=11", 11, 128)
+    assert load_settings(tmp_path, {"epochs": 11}).recipe_for("hole").name == changed.name
 
 
 def test_a_stored_recipe_called_thorough_is_still_its_users(tmp_path):

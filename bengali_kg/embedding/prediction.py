@@ -11,7 +11,7 @@ from bengali_kg.embedding.graph import Answers, Ids, Split
 from bengali_kg.embedding.model import Model
 
 FIRST_FEW = 256  # queries, which are scored in full to set a floor for the others
-MOST_SCORES = 15_000_000_000  # for a relation, or else the time would grow with the square of the graph
+MOST_SCORES = 2_500_000_000  # for a relation, or else the time would grow with the square of the graph
 
 
 def best_new_triples(

@@ -36,6 +36,11 @@ class Targets(NamedTuple):
         own = Targets(*(column[first:last] for column in self))
         return own._replace(rows=own.rows - part.start)
 
+    def floors(self) -> Tensor:
+        """For each query, the least score that may be a rival's."""
+        floors = self.scores.new_full((int(self.rows[-1]) + 1,), torch.inf)
+        return floors.scatter_reduce_(0, self.rows, self.scores - self.errors, "amin")
+
 
 def filtered_ranks(
     model: Model,
@@ -56,18 +61,15 @@ def filtered_ranks(
     is_last = ~model.seen[answers] if eligible is None else ~(model.seen[answers] & eligible[slots[rows], answers])
     targets = _targets(candidates, moved(rows), moved(answers), moved(is_last))
 
-    rivals = []
+    rivals, barred = [], None if eligible is None else moved(~eligible)
     for part in candidates.parts():
-        own, vectors = targets.within(part), candidates.queries[part]
-        floors = vectors.new_full((len(vectors),), torch.inf).scatter_reduce(
-            0, own.rows, own.scores - own.errors, "amin"
-        )
+        own, own_slots = targets.within(part), moved(slots[part])
         rivals.append(torch.zeros_like(own.scores))
-        for block in candidates.blocks(part, floors, left_out=known.to(queries[part])):  # the targets are known too
-            if eligible is not None:
-                barred = ~moved(eligible)[:, block.words][moved(slots[part])[block.rows]]
-                block.scores.masked_fill_(barred & (block.scores > UNSEEN), UNSEEN)
-            _count_rivals(block, own, vectors, candidates.words, into=rivals[-1])
+        for block in candidates.blocks(part, own.floors(), left_out=known.to(queries[part])):  # the targets too
+            if barred is not None:
+                is_barred = barred[:, block.words][own_slots[block.rows]]
+                block.scores.masked_fill_(is_barred & (block.scores > UNSEEN), UNSEEN)
+            _count_rivals(block, own, candidates.queries[part], candidates.words, into=rivals[-1])
         progress(part.start / len(queries))
     ranks = np.empty(len(asked))
     ranks[order] = 1 + torch.cat(rivals).cpu().numpy()
@@ -83,8 +85,8 @@ def _targets(candidates: Candidates, rows: Tensor, words: Tensor, is_last: Tenso
 def _count_rivals(block: Block, targets: Targets, queries: Tensor, words: Tensor, into: Tensor) -> None:
     """Add for each target how many of the block's words score above it, plus half of those that tie with it."""
     places, width = block.places.index_select(0, targets.rows), block.scores.shape[1]
-    bests = torch.cat([block.scores.new_full((1,), -torch.inf), block.scores.amax(1)]).index_select(0, places + 1)
-    [reached] = (bests >= targets.scores - targets.errors).nonzero().T
+    bests = block.scores.amax(1).index_select(0, places.clamp(min=0))
+    [reached] = ((places >= 0) & (bests >= targets.scores - targets.errors)).nonzero().T
     for target in reached.split(max(1, COMPARED[words.device.type] // width)) if len(reached) else ():
         gaps = block.scores.index_select(0, places[target]).sub_(targets.scores[target, None])
         signs = gaps.sign()

@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 ROUNDING = 2**-24  # of fp32. A sum of n products errs by at most n · ROUNDING · |query| |word|, in any order
+UNDERFLOW = torch.finfo(torch.float32).tiny
 EIGHTHS = (1, 2, 3, 4)  # of the dimensions: the values of k
 SAMPLED_RUNS = 4  # on which each query tries them all
 RUNS_AT_ONCE, QUERIES_AT_ONCE = 8, 512  # few enough for their ceilings to stay in a processor's cache
@@ -21,7 +22,7 @@ RUNS_AT_ONCE, QUERIES_AT_ONCE = 8, 512  # few enough for their ceilings to stay 
 class Sieve:
     def __init__(self, words: Tensor, queries: Tensor, run: int) -> None:
         """The words are taken in runs of `run`. Any `queries` will do, but those like the later ones do best."""
-        self.run, self.longest, dim = run, words.norm(dim=1).max(), words.shape[1]
+        self.run, self.longest, dim = run, lengths(words).max(), words.shape[1]
         directions = torch.nn.functional.normalize(queries)
         self.axes = torch.linalg.eigh((directions.T @ directions).double()).eigenvectors.flip(1).float()
         turned = pad(product(words, self.axes.T), (0, 0, 0, -len(words) % run))
@@ -33,7 +34,8 @@ class Sieve:
     def may_reach(self, queries: Tensor, floors: Tensor) -> Tensor:
         """(runs, queries): false only where no word of the run scores as much as the query's floor."""
         # Turning a vector errs by dim · ROUNDING of its length in each of its dim floats, and the rest by less.
-        floors = floors - 4 * (queries.shape[1] + 1) ** 1.5 * ROUNDING * queries.norm(dim=1) * self.longest
+        error = ROUNDING * lengths(queries) * self.longest + UNDERFLOW
+        floors = floors - 4 * (queries.shape[1] + 1) ** 1.5 * error
         turned = product(queries, self.axes.T)
         asked = {k: _shortened(turned, k) for k in self.shortened}
         # In shares of a full product: the first pass and the runs that it leaves, or else no first pass.
@@ -62,5 +64,10 @@ def product(queries: Tensor, words: Tensor) -> Tensor:
     return torch.from_numpy(np.matmul(queries.numpy(), words.numpy().T)) if queries.is_cpu else queries @ words.T
 
 
+def lengths(rows: Tensor) -> Tensor:
+    """In fp32, the squares of small numbers would vanish."""
+    return torch.linalg.vector_norm(rows, dim=1, dtype=torch.float64).float()
+
+
 def _shortened(turned: Tensor, k: int) -> Tensor:
-    return torch.column_stack([turned[:, :k], turned[:, k:].norm(dim=1)])
+    return torch.column_stack([turned[:, :k], lengths(turned[:, k:])])

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from typing import Any, Self
 
+import dagster as dg
 from dagster._core.storage.event_log import SqliteEventLogStorage
 from sqlalchemy import Connection, Engine, create_engine
 
@@ -22,7 +23,7 @@ class PooledEventLog(SqliteEventLogStorage):
         return cls(inst_data=inst_data, **config_value)
 
     def run_connection(self, run_id: str | None = None) -> AbstractContextManager[Connection]:
-        assert run_id
+        assert run_id is not None  # it is empty for an event outside any run
         if run_id not in self._engines:
             with super().run_connection(run_id):  # which makes the tables
                 address = self.conn_string_for_shard(run_id)
@@ -31,6 +32,12 @@ class PooledEventLog(SqliteEventLogStorage):
 
     def index_connection(self) -> AbstractContextManager[Connection]:
         return self.run_connection(INDEX)
+
+    def store_event(self, event: dg.EventLogEntry) -> None:
+        super().store_event(event)
+        if event.dagster_event_type == dg.DagsterEventType.STEP_START:  # the UI follows a run by watching its file
+            with self.run_connection(event.run_id) as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     def delete_events(self, run_id: str) -> None:
         """Its file is closed too, so that it can be removed."""

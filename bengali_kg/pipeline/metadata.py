@@ -115,6 +115,7 @@ def _training(run: Run, folds: list[Artifact]) -> dict[str, Any]:
         "device": facts["device"],
         "precision": facts["precision"],
         "settings": dg.MetadataValue.json(facts["settings"]),
+        "leak_free settings": dg.MetadataValue.json(folds[-1].facts["settings"]),
         "train seconds": round(sum(fold.facts["seconds"] for fold in folds), 1),
         "loss curves": dg.MetadataValue.md(f"![Loss by epoch](data:image/png;base64,{_loss_curves(run, folds)})"),
     }

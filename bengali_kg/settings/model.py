@@ -142,19 +142,29 @@ class Settings(ModelChanges):
         return changed.applied_to(own.applied_to(recipe, model) if own else recipe, model)
 
     def recipe_for(self, model: str) -> Choice:
-        return self.choice(model, self.applied_to(self._unchanged(model).recipe, model))
+        """Named by all that the settings change under either protocol, so that it has one name under both."""
+        name, engine, own = self._unchanged(model)
+        changes: Layer = {}
+        for is_leak_free in (False, True):
+            unchanged = self.for_graph(self._triples, is_leak_free)._unchanged(model).recipe
+            changes |= differences(unchanged, self.applied_to(unchanged, model))
+        return Choice(_changed_name(name, changes), engine, self.applied_to(own, model))
 
     def choice(self, model: str, recipe: Recipe) -> Choice:
         """`recipe`, named by how it differs from the chosen one."""
         name, engine, unchanged = self._unchanged(model)
-        changes = sorted(f"{key}={value}".lower() for key, value in differences(unchanged, recipe).items())
-        return Choice(f"{name}+{','.join(changes)}" if changes else name, engine, recipe)
+        return Choice(_changed_name(name, differences(unchanged, recipe)), engine, recipe)
 
     def _unchanged(self, model: str) -> Choice:
         engine = self.engine if model in RECIPES[self.base][self.engine] else "torch"
         recipe = self.named(self.recipe, engine, model)
         assert recipe
         return Choice(self.recipe, engine, recipe)
+
+
+def _changed_name(name: str, changes: Layer) -> str:
+    written = sorted(f"{key}={value}".lower() for key, value in changes.items())
+    return f"{name}+{','.join(written)}" if written else name
 
 
 def differences(before: Recipe, after: Recipe) -> Layer:

@@ -32,7 +32,7 @@ def _respelled(tmp_path_factory):
             part = slice(1) if name == "model" else slice(-1, None)
             fewer = replace(maker, each=lambda run, every=maker.each, part=part: list(every(run))[part])
             patch.setattr(STEPS[name], "makers", [fewer])
-        steps = *graph, "model", "ranker", "suggestions"
+        steps = *graph, "model", "link_scorer", "ranker", "suggestions"
         run_steps(folder / "warehouse", *steps, models=["complex"], source=str(source))
     return folder / "warehouse"
 

@@ -93,6 +93,23 @@ def test_the_sieve_rules_out_most_runs_and_none_that_reaches_the_floor(flat):
     assert kept.float().mean() < 0.4
 
 
+def test_a_model_whose_vectors_have_all_but_vanished_keeps_its_ranks():
+    split, random = random_split(words=200), np.random.default_rng(0)
+    vectors = {
+        name: random.normal(size=(rows, 16)).astype(np.float32)
+        for name, rows in [("word_vectors", 200), ("relation_vectors", 6)]
+    }
+    model = replace(whole_number_model(split), **vectors)
+    vanished = replace(model, **{name: rows * np.float32(2**-38) for name, rows in vectors.items()})
+    assert filtered_ranks(vanished, split).tolist() == filtered_ranks(model, split).tolist()
+
+
+def test_ranks_are_the_same_without_the_sieve_as_on_a_card(monkeypatch):
+    monkeypatch.setattr(blocks, "Sieve", lambda *arguments: None)
+    model = whole_number_model(split := random_split())
+    assert filtered_ranks(model, split).tolist() == brute_force_ranks(split, scorer(model))
+
+
 def test_only_the_tails_that_are_asked_for_are_ranked():
     model = whole_number_model(split := random_split())
     assert filtered_ranks(model, split._replace(asked=3)).tolist() == brute_force_ranks(split, scorer(model))[:3]
@@ -136,3 +153,12 @@ def test_predictions_are_the_best_unlinked_pairs(count):
         own = triples[:, 1] == relation
         assert scores[own].tolist() == sorted(new.values(), reverse=True)[:count]
         assert [new[h, t] for h, _, t in triples[own].tolist()] == scores[own].tolist()
+
+
+def test_a_graph_that_is_too_large_has_only_its_longest_queries_asked(monkeypatch):
+    monkeypatch.setattr(prediction, "MOST_SCORES", 3 * 30)
+    model = whole_number_model(split := random_split(), spread=100)
+    triples, _ = best_new_triples(model, split, 5000)
+    heads = np.unique(split.train[split.train[:, 1] == 0, 0])
+    lengths = np.linalg.norm(model.word_vectors[heads] * model.relation_vectors[0], axis=1)
+    assert set(triples[triples[:, 1] == 0, 0].tolist()) == set(heads[np.argsort(-lengths)[:3]].tolist())

@@ -70,7 +70,8 @@ def test_a_table_that_is_written_another_way_repeats_no_training(built, monkeypa
 
 def test_runs_has_the_metrics_of_a_models_latest_ranking(built, monkeypatch):
     shutil.rmtree(built / "artifacts/ranks")
-    monkeypatch.setattr("bengali_kg.embedding.ranking._count_rivals", lambda tile, targets, _: targets.rows * 0 + 3)
+    monkeypatch.setattr("bengali_kg.embedding.blocks.Sieve", lambda *arguments: None)
+    monkeypatch.setattr("bengali_kg.embedding.ranking._count_rivals", lambda *others, into: into.fill_(3))
     build_all(built, **QUICK)
     assert query(built, "SELECT count(*), min(mrr), max(mrr) FROM runs") == [(18, 0.25, 0.25)]
 

@@ -30,6 +30,7 @@ def test_every_asset_is_described_and_needs_no_config():
         "split",
         "profiles",
         "encodings",
+        "link_scorer",
         "ranker",
         "report",
         "clues",

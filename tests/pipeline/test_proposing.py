@@ -1,7 +1,8 @@
 import dagster as dg
 
+from bengali_kg import Warehouse
 from bengali_kg.pipeline.definitions import PROPOSE
-from bengali_kg.pipeline.instance import open_instance
+from bengali_kg.pipeline.instance import dagster_home, open_instance
 from bengali_kg.pipeline.materialising import ASSETS
 from bengali_kg.pipeline.retention import forget_old_runs
 from tests.helpers import bengali_kg, query
@@ -25,3 +26,30 @@ def test_old_runs_are_forgotten_unless_the_ui_shows_an_asset_from_them(tmp_path)
         assert set(instance.get_run_ids()) == {first, *last}
         assert not list(tmp_path.rglob(f"{second}*"))
         assert instance.get_latest_materialization_event(dg.AssetKey("once"))
+
+
+def test_an_instance_that_names_its_own_storage_keeps_it(tmp_path):
+    settings = dagster_home(tmp_path) / "dagster.yaml"
+    settings.write_text(f"{settings.read_text()}\nstorage:\n  sqlite:\n    base_dir: {tmp_path}/elsewhere\n")
+    with open_instance(tmp_path) as instance:
+        run_id = dg.materialize([dg.asset(name="one")(lambda: dg.MaterializeResult())], instance=instance).run_id
+    assert [path.relative_to(tmp_path).parts[0] for path in tmp_path.rglob(f"{run_id}.db")] == ["elsewhere"]
+
+
+def test_a_runs_file_changes_as_each_step_starts_so_that_the_ui_can_follow(tmp_path):
+    sizes = []
+
+    def note_size(context):
+        sizes.append(next(tmp_path.rglob(f"{context.run.run_id}.db")).stat().st_size)
+        context.instance.report_engine_event("long " * 10_000, context.run)
+        return dg.MaterializeResult()
+
+    with open_instance(tmp_path) as instance:
+        dg.materialize([dg.asset(name=name)(note_size) for name in ("one", "two")], instance=instance)
+    assert sizes[1] > sizes[0] + 50_000
+
+
+def test_another_link_scorer_leaves_the_other_methods_results_in_view(complete):
+    summaries = Warehouse(complete).store().current().all("evaluation_summary")
+    reading = [own.labels["model"] for own in summaries if any("link_scorer" in name for name in own.inputs)]
+    assert reading == ["ranker"]

@@ -95,7 +95,7 @@ def test_a_decided_link_leaves_the_suggestions_at_once_and_for_good(decide, comp
 def test_an_accepted_link_informs_the_next_suggestions_and_nothing_else(decide, complete):
     assert query(complete, PROPOSED, CATFISH) == [(FISH,)]
     decide("a", (CATFISH, 900045, "y"))
-    run = run_steps(complete, "source", "triples", "edge_folds", "profiles", "ranker", "suggestions")
+    run = run_steps(complete, "source", "triples", "edge_folds", "profiles", "link_scorer", "ranker", "suggestions")
     assert computed(run) == {"suggestions": 1, "runners_up": 1}
     assert (FISH,) not in query(complete, PROPOSED, CATFISH)  # its new parent is a fish
 

@@ -94,9 +94,8 @@ def fit_weights(examples: Examples, relation_count: int, progress: Callable[[flo
     def gradients(queries: Ids) -> tuple[torch.Tensor, ...]:
         relations, features, stands_for, hidden = (torch.from_numpy(part[queries]) for part in examples)
         offsets, hidden = pad(stands_for.log().clip(min=-1e4), (0, 1)), torch.column_stack([hidden, ~hidden.any(1)])
-        chances = (score(weights, relations, features.float(), Library(torch.cat, torch.relu_)) + offsets).log_softmax(
-            1
-        )
+        scores = score(weights, relations, features.float(), Library(torch.cat, torch.relu_))
+        chances = (scores + offsets).log_softmax(1)
         loss = (-(chances * hidden).sum(1) / hidden.sum(1).sqrt()).sum() / BATCH
         return torch.autograd.grad(loss, optimiser.weights)
 

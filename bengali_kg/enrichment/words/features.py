@@ -65,7 +65,7 @@ class Features:
         self.endings_by_pos = np.stack([np.bincount(self.endings, senses) for senses in index.senses_by_pos.T], axis=1)
 
     def shortlists(self, words: Ids) -> Iterator[Shortlists]:
-        return map(self.of, chunked(words))
+        return map(self.of, word_chunks(words))
 
     def of(self, words: Ids, untranslated: bool = False) -> Shortlists:
         """A synset that has no other word of ours is left out, unless `untranslated` ones are wanted."""
@@ -115,7 +115,7 @@ class Features:
         }
 
 
-def chunked(words: Ids) -> list[Ids]:
+def word_chunks(words: Ids) -> list[Ids]:
     """At least one chunk, though it may be empty."""
     return np.split(words, range(CHUNK, len(words), CHUNK))
 

@@ -17,7 +17,7 @@ from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.enrichment.words.candidates import candidates
 from bengali_kg.enrichment.words.confidence import confidence_inputs
 from bengali_kg.enrichment.words.evidence import evidence
-from bengali_kg.enrichment.words.features import Features, Shortlists, chunked
+from bengali_kg.enrichment.words.features import Features, Shortlists, word_chunks
 from bengali_kg.enrichment.words.index import Index
 from bengali_kg.enrichment.words.ranker import LITTLE_PROMISE, WordRanker
 
@@ -54,7 +54,7 @@ class Leads(NamedTuple):
 
 
 def find_leads(ranker: WordRanker, features: Features, progress: Progress = lambda done: None) -> Leads:
-    chunks = chunked(candidates(features.index))
+    chunks = word_chunks(candidates(features.index))
     return Leads.joined(side_by_side(partial(_leads, ranker, features), chunks, progress))
 
 

@@ -207,7 +207,7 @@ def evaluation_summary(
     trainings = [trained.facts for trained in [*model, *ranker, *word_ranker] if trained.labels["fold"] in FOLDS]
     if not trainings:  # a baseline
         trainings = [{"seconds": 0.0, "device": "cpu"}]
-    shared_seconds = link_scorer[0].facts["seconds"] if ranker else 0
+    shared_seconds = sum(shared.facts["seconds"] for shared in link_scorer)
     is_comparable = (data, protocol) == ("bengali", PAPER_PROTOCOL)
     circumstances = {
         "train_seconds": shared_seconds + mean(training["seconds"] for training in trainings),

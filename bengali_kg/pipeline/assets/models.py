@@ -15,7 +15,7 @@ from bengali_kg.evaluation.encoding import split_of
 from bengali_kg.evaluation.folds import FOLDS, PAPER_PROTOCOL
 from bengali_kg.evaluation.leak_free import LEAK_FREE, WHOLE, edges_of, without_pairs
 from bengali_kg.evaluation.search import run_trial, trial_metrics
-from bengali_kg.pipeline.declaring import Files, Made, asset
+from bengali_kg.pipeline.declaring import Files, Made, Task, asset
 from bengali_kg.pipeline.recording import record_trainings
 from bengali_kg.pipeline.run import Run
 from bengali_kg.pipeline.tasks import each_ranker, each_training, each_trial
@@ -91,7 +91,7 @@ def profiles(
     return Profiles.of(base_synsets, Sources(parallel_synsets, ontology, dictionary), encodings)
 
 
-@asset(LINK_SCORER)
+@asset(LINK_SCORER, each=lambda run: [Task({"protocol": LEAK_FREE, "model": "ranker"})])
 def link_scorer(
     profiles: Profiles, base_edges: pa.Table, edge_folds: pa.Table, edge_validation: pa.Table, progress: Progress
 ) -> Scorer:
