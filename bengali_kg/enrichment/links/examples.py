@@ -53,9 +53,9 @@ def cross_fitted_examples(
     def fill(number: int) -> None:
         start = starts[number]
         for chunk in _described(profiles, waiting.pop(number), relations, kinds, seed=number):
-            for whole, part in zip(examples, chunk, strict=True):
-                whole[start : start + len(part)] = part
-            start += len(chunk.relations)
+            rows = slice(start, start + len(chunk.relations))
+            examples.relations[rows], examples.features[rows], examples.weights[rows], examples.hidden[rows] = chunk
+            start = rows.stop
 
     side_by_side(fill, list(waiting), progress)
     return examples
