@@ -18,7 +18,7 @@ from bengali_kg.cli import app
 from bengali_kg.embedding.overlay import require_dglke
 from bengali_kg.wordnet.sample import SAMPLE
 from tests.browser import launch
-from tests.helpers import QUICK, bengali_kg, build_all, pack
+from tests.helpers import QUICK, bengali_kg, build_all, pack, run_steps
 from tests.host import Host
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
@@ -61,6 +61,14 @@ def page(browser):
 @pytest.fixture
 def sample_copy(tmp_path):
     return shutil.copytree(SAMPLE, tmp_path / "iwn_data")
+
+
+@pytest.fixture
+def with_moves(complete, monkeypatch):
+    """The sample has no such fault, so even a weak belief is made to count."""
+    monkeypatch.setattr("bengali_kg.enrichment.links.moves.NEARER", 0.05)
+    shutil.rmtree(complete / "artifacts/moves")
+    run_steps(complete, "moves")
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from tests.graphs import SMALL_RECIPE, each_model, each_recipe, random_split
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 SPLIT = random_split()
-VOCABULARY, TRIPLES, _ = SPLIT
+VOCABULARY, TRIPLES, *_ = SPLIT
 
 
 def test_auto_takes_the_card():

@@ -26,7 +26,7 @@ from tests.graphs import SMALL_PAPER_RECIPE, each_model, each_recipe, random_spl
 from tests.helpers import new_run
 
 SPLIT = random_split()
-VOCABULARY, TRIPLES, _ = SPLIT
+VOCABULARY, TRIPLES, *_ = SPLIT
 
 
 def on_meta(owner):

@@ -18,7 +18,7 @@ from tests.helpers import bengali_kg, run_steps
 
 RECIPE = replace(RECIPES["tuned"]["dglke"]["complex"], dim=32, epochs=100)  # its batch is larger than the graph
 SPLIT = random_split()
-VOCABULARY, TRIPLES, _ = SPLIT
+VOCABULARY, TRIPLES, *_ = SPLIT
 
 
 def test_the_engine_trains_the_sample_beside_torch(dglke, complete):

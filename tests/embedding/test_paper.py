@@ -12,7 +12,7 @@ from tests.graphs import SMALL_PAPER_RECIPE as RECIPE
 from tests.graphs import random_split
 
 SPLIT = random_split()
-VOCABULARY, TRIPLES, _ = SPLIT
+VOCABULARY, TRIPLES, *_ = SPLIT
 
 
 def textbook_score(name, words, relations, head, relation, tail):

@@ -9,7 +9,7 @@ from bengali_kg.embedding.softmax.sampling import Sampler
 from tests.graphs import SMALL_RECIPE as RECIPE
 from tests.graphs import random_split
 
-VOCABULARY, TRIPLES, _ = random_split()
+VOCABULARY, TRIPLES, *_ = random_split()
 
 
 def test_an_epoch_holds_every_answer_once_and_no_unseen_word():

@@ -14,7 +14,7 @@ from tests.graphs import SMALL_PAPER_RECIPE, random_split
 from tests.graphs import SMALL_RECIPE as RECIPE
 
 SPLIT = random_split()
-VOCABULARY, TRIPLES, _ = SPLIT
+VOCABULARY, TRIPLES, *_ = SPLIT
 
 
 @pytest.mark.parametrize("change", [{}, {"reciprocal": False}, {"precision": "bf16"}, {"self_negative": 0}], ids=str)

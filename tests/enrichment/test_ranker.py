@@ -77,25 +77,24 @@ def test_rewiring_a_folds_test_edges_leaves_its_ranker_unchanged(complete, monke
     [maker] = STEPS["ranker"].makers
     monkeypatch.setattr(STEPS["ranker"], "makers", [replace(maker, each=lambda run: maker.each(run)[:2])])
     shutil.rmtree(complete / "artifacts/edge_folds")
-    run = run_steps(complete, "edge_folds", "ranker")
+    run = run_steps(complete, "edge_folds", "link_scorer", "ranker")
     assert [old == new for old, new in zip(before, digests(run), strict=True)] == [True, False]
 
 
 def test_no_training_row_is_described_from_a_network_that_has_its_pair(monkeypatch):
-    described = []
-
     class Watched(Features):
         def shortlists(self, heads, thin):
+            """The first feature says whether the network has the pair."""
             shortlists = super().shortlists(heads, thin)
-            described.append(values_at(heads.itself @ self.network.adjacent, shortlists.tails))
+            shortlists.features[..., 0] = values_at(heads.itself @ self.network.adjacent, shortlists.tails)
             return shortlists
 
     monkeypatch.setattr(cross_fitting, "Features", Watched)
     network = Network.of(PROFILES, TABLES["edges"])
     examples = cross_fitting.cross_fitted_examples(PROFILES, network, ["hypernymy"], lambda done: None)
     assert examples.hidden.sum() > 0.9 * network["hypernymy"].nnz
-    assert np.concatenate(described).any()
-    assert not np.concatenate(described)[examples.hidden].any()
+    assert examples.features[..., 0].any()
+    assert not examples.features[..., 0][examples.hidden].any()
 
 
 def test_synset_ids_are_no_feature():

@@ -1,5 +1,4 @@
 import re
-import shutil
 
 import pytest
 
@@ -10,7 +9,7 @@ from bengali_kg.pipeline.computing import read_value
 from bengali_kg.wordnet.links import edge_table, links
 from bengali_kg.wordnet.relations import may_link
 from bengali_kg.wordnet.sample import SAMPLE
-from tests.helpers import bengali_kg, parse, query, rows, run_steps
+from tests.helpers import bengali_kg, parse, query, rows
 
 TABLES = parse(SAMPLE)
 KNOWN = set(rows(links(TABLES["edges"])))
@@ -45,7 +44,8 @@ def test_roots_are_left_alone_and_no_proposal_is_below_its_base_rate(default_run
     assert ranker.base_rates.max() > 0.01
 
 
-def test_a_synset_that_hangs_too_high_or_in_the_wrong_place_is_moved(default_run):
+def test_a_synset_that_hangs_too_high_or_in_the_wrong_place_is_moved(default_run, monkeypatch):
+    monkeypatch.setattr("bengali_kg.enrichment.links.moves.NEARER", 0.3)  # so small a wordnet gives weak beliefs
     store = Warehouse(default_run[0]).store()
     ranker, profiles = (read_value(store, store.current().all(name)[0]) for name in ("ranker", "profiles"))
     wrong = {900041: 900003, 900099: 900254}  # রুই মাছ under প্রাণী, and আমগাছ under হাঁড়ি
@@ -56,10 +56,8 @@ def test_a_synset_that_hangs_too_high_or_in_the_wrong_place_is_moved(default_run
     assert len(found) < 10
 
 
-def test_a_move_goes_through_review(complete, sheet, submit, monkeypatch):
-    monkeypatch.setattr("bengali_kg.enrichment.links.moves.NEARER", 0.05)  # as the sample has no such fault
-    shutil.rmtree(complete / "artifacts/moves")
-    run_steps(complete, "moves")
+@pytest.mark.usefixtures("with_moves")
+def test_a_move_goes_through_review(complete, sheet, submit):
     (head, old, new), *others = query(complete, sql := "SELECT head_id, tail_id, new_tail_id FROM moves ORDER BY 1")
     submit("a", *(row | {"verdict": "yes"} for row in sheet("--kind", "moves") if row["head_id"] == str(head)))
     parents = query(complete, "SELECT tail_id FROM links WHERE head_id = ? AND relation = 'hypernymy'", head)

@@ -38,7 +38,7 @@ def test_inverse_lookup_puts_inverted_training_triples_first(seed):
 
 @given(st.integers(0, 10_000), st.booleans())
 def test_synonym_vote_counts_the_links_between_synonyms(seed, restricted):
-    vocabulary, train, test = random_split(seed, triples=100)
+    vocabulary, train, test, _ = random_split(seed, triples=100)
     split = Split(
         replace(vocabulary, relations=["above", "below", "synonymy"], symmetric=["synonymy"]), train[5:], test
     )

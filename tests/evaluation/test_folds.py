@@ -58,4 +58,6 @@ def test_each_fold_trains_on_everything_but_its_own_test_set():
     for expected in buckets(triples)[:3]:
         split = split_of(senses, triples, table_of(sorted(expected), "head", "relation", "tail"))
         assert set(rows(triple_table(split.vocabulary, split.test))) == expected
-        assert sorted(rows(triple_table(split.vocabulary, np.concatenate(split[1:])))) == sorted(rows(triples))
+        assert sorted(rows(triple_table(split.vocabulary, np.vstack([split.train, split.test])))) == sorted(
+            rows(triples)
+        )

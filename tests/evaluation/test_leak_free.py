@@ -42,7 +42,7 @@ def test_a_fold_holds_out_a_twentieth_of_the_pairs_whole(seed):
 def test_the_link_scorer_learns_from_no_pair_that_any_set_holds_out(monkeypatch):
     monkeypatch.setattr("bengali_kg.enrichment.links.fitting.fit_scorer", lambda profiles, edges, progress: edges)
     sets = hold_out_pairs(TABLES["base_edges"], TABLES["base_senses"], 0)
-    learned = link_scorer(None, TABLES["base_edges"], sets["edge_folds"], sets["edge_validation"], progress=None)
+    learned = link_scorer(None, sets["training_edges"], sets["edge_folds"], sets["edge_validation"], progress=None)
     held_out = pairs(row[2:5] for row in rows(sets["edge_folds"])) | pairs(r[1:] for r in rows(sets["edge_validation"]))
     assert pairs(rows(learned)) == pairs(EDGES) - held_out
 

@@ -71,7 +71,7 @@ def test_an_edit_changes_the_versions_of_what_it_can_affect(before, package, fil
 def test_only_a_numeric_library_repeats_a_training(before, library, retrains):
     after = versions(ROOT, library)
     assert after != before
-    assert {before[name] != after[name] for name in [*TRAINED, "ranker"]} == {retrains}
+    assert {before[name] != after[name] for name in [*TRAINED, "link_scorer"]} == {retrains}
 
 
 def test_suggest_feeds_no_new_features_to_an_old_ranker(complete, package):

@@ -30,7 +30,7 @@ def test_trials_score_the_validation_triples_and_no_others(built, monkeypatch):
 
     monkeypatch.setattr("bengali_kg.pipeline.assets.models.run_trial", spy)
     try_grid(new_run(built, **QUICK, grid={"dim": [4]}), ["hole"])
-    [(vocabulary, train, test)] = splits
+    [(vocabulary, train, test, _)] = splits
     scored = [(vocabulary.words[h], vocabulary.relations[r], vocabulary.words[t]) for h, r, t in test]
     assert sorted(scored) == sorted(query(built, "SELECT head, relation, tail FROM validation"))
     assert len(np.unique(np.concatenate([train, test]), axis=0)) == len(train) + len(test)

@@ -31,9 +31,9 @@ def test_the_report_says_what_the_views_say(default_run):
     assert "model-written" in text
     for (mrr,) in query(warehouse, "SELECT mrr FROM evaluation_summary"):
         assert f"{mrr:.3f} ±" in text
-    [(evidence,)] = query(warehouse, "SELECT evidence FROM suggestions ORDER BY confidence DESC LIMIT 1")
+    [(evidence, tail)] = query(warehouse, "SELECT evidence, tail_id FROM suggestions ORDER BY confidence DESC LIMIT 1")
     assert evidence in page.xpath("//h2[@id='suggestions']/following::li")[0].text_content()
-    assert "(900009, noun), under " in page.xpath("//h2[@id='suggestions']/following::li")[0].text_content()
+    assert f"({tail}, noun), under " in page.xpath("//h2[@id='suggestions']/following::li")[0].text_content()
     [(count,)] = query(
         warehouse, "SELECT count(*) FROM common_words WHERE place <= 1000 AND word IN (SELECT word FROM senses)"
     )

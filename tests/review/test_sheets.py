@@ -38,7 +38,7 @@ def test_the_most_confident_come_first_by_head(sheet, complete):
 
 
 def test_no_target_floods_a_sheet(sheet):
-    capped, whole = (Counter(row["tail_id"] for row in sheet("--pos=verb", f"--limit={limit}")) for limit in (60, 9999))
+    capped, whole = (Counter(row["tail_id"] for row in sheet(f"--limit={limit}")) for limit in (60, 9999))
     assert max(capped.values()) == 3 < max(whole.values())
 
 
@@ -50,7 +50,7 @@ def test_a_head_is_never_shown_without_its_better_candidates():
 
 
 def test_choosing_a_batch(sheet):
-    assert {row["relation"] for row in sheet("--relation=modifies_noun")} == {"modifies_noun"}
+    assert {row["relation"] for row in sheet("--relation=attributes")} == {"attributes"}
     assert {row["head_pos"] for row in sheet("--pos=verb")} == {"verb"}
     assert all("মাছ" in row["head_hypernyms"] + row["tail_hypernyms"] + row["link"] for row in sheet("--under=মাছ"))
     parts = [{row["head_id"] for row in sheet(f"--part={part}/3", "--limit=9999")} for part in (1, 2, 3)]

@@ -11,6 +11,7 @@ CATFISH, FISH = 900044, 900040
 LOGGED = "SELECT reviewer, verdict FROM decision_log WHERE NOT withdrawn ORDER BY id"
 
 
+@pytest.mark.usefixtures("with_moves")
 def test_every_queue_can_be_judged_and_undone(bench, complete):
     for queue, verdict in {"words": "accept", "links": "accept", "moves": "reject", "findings": "root"}.items():
         item = bench.next(queue)

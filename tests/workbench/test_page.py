@@ -107,6 +107,7 @@ def test_browsing_editing_and_placing_a_word(bench, complete, page):
     assert Path(download.value.path()).read_bytes().startswith(b"PK")
 
 
+@pytest.mark.usefixtures("with_moves")
 def test_it_fits_a_phone_in_the_dark_and_in_bengali(bench, page):
     asked = []
     page.on("request", lambda request: asked.append(request.url))

@@ -93,11 +93,11 @@ def profiles(
 
 @asset(LINK_SCORER, each=lambda run: [Task({"protocol": LEAK_FREE, "model": "ranker"})])
 def link_scorer(
-    profiles: Profiles, base_edges: pa.Table, edge_folds: pa.Table, edge_validation: pa.Table, progress: Progress
+    profiles: Profiles, training_edges: pa.Table, edge_folds: pa.Table, edge_validation: pa.Table, progress: Progress
 ) -> Scorer:
     from bengali_kg.enrichment.links.fitting import fit_scorer
 
-    return fit_scorer(profiles, without_pairs(base_edges, edge_folds, edge_validation), progress)
+    return fit_scorer(profiles, without_pairs(edges_of(training_edges, WHOLE), edge_folds, edge_validation), progress)
 
 
 @asset(
