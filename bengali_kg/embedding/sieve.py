@@ -28,7 +28,7 @@ class Sieve:
         turned = pad(product(words, self.axes.T), (0, 0, 0, -len(words) % run))
         self.shortened = {k: _shortened(turned, k) for k in sorted({dim * eighths // 8 for eighths in EIGHTHS})}
         self.runs = len(turned) // run
-        sampled = ((torch.arange(SAMPLED_RUNS) + 0.5) * self.runs / SAMPLED_RUNS).long().unique()
+        sampled = sorted({int((place + 0.5) * self.runs / SAMPLED_RUNS) for place in range(SAMPLED_RUNS)})
         self.samples = {k: rows.unflatten(0, (-1, run))[sampled].flatten(0, 1) for k, rows in self.shortened.items()}
 
     def may_reach(self, queries: Tensor, floors: Tensor) -> Tensor:
