@@ -70,4 +70,5 @@ def lengths(rows: Tensor) -> Tensor:
 
 
 def _shortened(turned: Tensor, k: int) -> Tensor:
-    return torch.column_stack([turned[:, :k], lengths(turned[:, k:])])
+    lost = (turned.shape[1] * UNDERFLOW) ** 0.5  # the most that vanished squares can take from a length
+    return torch.column_stack([turned[:, :k], turned[:, k:].norm(dim=1) + lost])

@@ -18,7 +18,7 @@ from bengali_kg.enrichment.threads import side_by_side
 from bengali_kg.evaluation.calibration import FIGURES, calibration_figures
 from bengali_kg.wordnet.relations import link_name
 
-SPARE = 1000
+SPARE = 500  # heads without a hidden link, both with and without a known one, for each relation
 TIED = 1e-4  # scores closer than this tie: a matrix product can round the same features in two ways
 
 
