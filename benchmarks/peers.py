@@ -43,6 +43,7 @@ TARGET_MRR = 0.75  # on the validation triples: about where DGL-KE's tuned recip
 MOST_EPOCHS = 23
 COMPARED = {"default": TUNED, "large_batches": replace(TUNED, batch_size=2048, negatives=2048)}
 SEEDS = 3
+PARTS = ["throughput", "quality", "ranking"]
 
 
 class PeerRun(NamedTuple):
@@ -211,8 +212,8 @@ def timed[Result](function: Callable[[], Result]) -> tuple[Result, float]:
     return function(), time.perf_counter() - start
 
 
-def measure(source: Path, language: str, wanted_device: str, target: float, recipes: bool) -> dict[str, Any]:
-    if not recipes:
+def measure(source: Path, language: str, wanted_device: str, target: float, parts: list[str]) -> dict[str, Any]:
+    if parts != ["recipes"]:
         require_dglke()
     hardware = Hardware.here()
     device = hardware.device(wanted_device)
@@ -224,10 +225,14 @@ def measure(source: Path, language: str, wanted_device: str, target: float, reci
         "cores": bench.cores,
         "precision": vars(settled(TUNED, device, hardware.native_bf16))["precision"],
     }
-    if recipes:
-        return figures | bench.recipes()
-    for part in (bench.throughput, partial(bench.time_to_quality, target), bench.ranking):
-        figures |= (found := part())
+    measurements: dict[str, Callable[[], dict[str, Any]]] = {
+        "throughput": bench.throughput,
+        "quality": partial(bench.time_to_quality, target),
+        "ranking": bench.ranking,
+        "recipes": bench.recipes,
+    }
+    for part in parts:
+        figures |= (found := measurements[part]())
         print(found, file=sys.stderr)  # so that a run that is cut short leaves what it has measured
     return figures
 
@@ -238,11 +243,13 @@ if __name__ == "__main__":
     parser.add_argument("--language", default="bengali")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--mrr", type=float, default=TARGET_MRR, help="the quality at which both sides stop")
+    parser.add_argument("--only", choices=PARTS, help="one part of the comparison")
     parser.add_argument("--recipes", action="store_true", help="instead, compare our default with large batches")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     arguments = parser.parse_args()
+    chosen = ["recipes"] if arguments.recipes else [arguments.only] if arguments.only else PARTS
     try:
-        figures = measure(arguments.data, arguments.language, arguments.device, arguments.mrr, arguments.recipes)
+        figures = measure(arguments.data, arguments.language, arguments.device, arguments.mrr, chosen)
     except UserError as error:
         sys.exit(f"Error: {error}")
     rounded = json.loads(json.dumps(figures), parse_float=lambda text: round(float(text), 3))
